@@ -1,0 +1,1 @@
+"""The outside world. Adapters translate; they decide nothing."""

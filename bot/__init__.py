@@ -1,0 +1,1 @@
+"""The program: commands, wording, scheduled jobs, settings, command line and plugins."""

@@ -1,0 +1,23 @@
+"""The `nightlight` command. Each sub-command imports what it needs when it runs, so help is instant."""
+
+import sys
+
+import typer
+
+from ...core.errors import NightlightError
+
+app = typer.Typer(
+    help="Notices distress and suicidal ideation in Chinese and English, and privately alerts moderators.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    # Typer's tracebacks can show local variables, and those hold members' words.
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except NightlightError as error:
+        sys.exit(f"nightlight: {error}")

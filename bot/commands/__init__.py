@@ -1,0 +1,1 @@
+"""Every chat command, declared once for all platforms."""

@@ -1,0 +1,45 @@
+"""The operator's settings, read from NIGHTLIGHT_* variables or a `.env` file."""
+
+from pathlib import Path
+
+from platformdirs import user_config_path, user_data_path
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from ..core.errors import ConfigError
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="NIGHTLIGHT_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        str_strip_whitespace=True,
+        extra="ignore",
+    )
+
+    telegram_token: SecretStr | None = None
+    telegram_api_url: str = "https://api.telegram.org"
+    discord_token: SecretStr | None = None
+
+    data_dir: Path = Field(default_factory=lambda: user_data_path("nightlight"))
+    database_url: SecretStr | None = None
+    key: SecretStr | None = None
+    key_file: Path = Field(default_factory=lambda: user_config_path("nightlight") / "key")
+
+    model_dir: Path | None = None
+
+    searxng_url: str | None = None
+    rsshub_url: str | None = None
+    mastodon_url: str | None = None
+
+    proxy: SecretStr | None = None
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        faults = (f"NIGHTLIGHT_{str(fault['loc'][0]).upper()}: {fault['msg']}" for fault in error.errors())
+        raise ConfigError("; ".join(faults)) from None
