@@ -1,0 +1,38 @@
+"""Messages as Telegram Desktop and DiscordChatExporter write them in JSON."""
+
+from typing import Any
+
+Json = dict[str, Any]
+
+
+def telegram_message(message: Json, chat: Json) -> Json:
+    text = message.get("text")
+    if isinstance(text, list):  # Formatted text comes in pieces.
+        text = "".join(str(piece.get("text", "") if isinstance(piece, dict) else piece) for piece in text)
+    has_links = str(chat.get("type")).endswith(("supergroup", "channel"))
+    return {
+        "text": text,
+        "time": message.get("date"),
+        "repost": "forwarded_from" in message,
+        "user": message.get("from") or message.get("from_id"),
+        "source": chat.get("name"),
+        "link": f"https://t.me/c/{chat.get('id')}/{message.get('id')}" if has_links else None,
+    }
+
+
+def discord_message(message: Json, chat: Json) -> Json:
+    own, forwarded = message.get("content"), _inside(message, "forwardedMessage", "content")
+    guild = "@me" if chat["guild.id"] == "0" else chat["guild.id"]
+    return {
+        "text": own or forwarded,
+        "time": message.get("timestamp"),
+        "repost": bool(forwarded and not own),
+        "user": _inside(message, "author", "name"),
+        "source": f"#{chat.get('channel.name')}",
+        "link": f"https://discord.com/channels/{guild}/{chat.get('channel.id')}/{message.get('id')}",
+    }
+
+
+def _inside(message: Json, outer: str, inner: str) -> Any:
+    value = message.get(outer)
+    return value.get(inner) if isinstance(value, dict) else None

@@ -1,0 +1,58 @@
+"""Tells a file's format by its name and its first characters."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ...core.errors import InputError
+from .columns import find_columns
+from .json_files import read_json_document, read_json_lines
+from .row import Record
+from .saved import SavedFile
+from .tables import read_delimited, read_workbook
+
+_UNREADABLE = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .xlsx or .csv",
+    b"%PDF": "a PDF. Save its text as .txt",
+    b"{\\rtf": "rich text. Save it as plain text",
+    b"\x1f\x8b": "compressed. Unpack it first",
+    b"\x89PNG": "a picture, and only text can be read",
+    b"\xff\xd8\xff": "a picture, and only text can be read",
+}
+_JSON = re.compile(r'\{\s*"|\[\s*(\{|"|\]\s*$)')
+
+
+def read_records(file: SavedFile, needs_columns: bool) -> Iterator[Record]:
+    with file.path.open("rb") as stream:
+        start = stream.read(8)
+    for signature, what in _UNREADABLE.items():
+        if start.startswith(signature):
+            raise InputError(f"it is {what}")
+    if start.startswith(b"PK\x03\x04"):
+        return read_workbook(file)
+    suffix, head = file.path.suffix.lower(), file.head
+    if not head:
+        return iter(())
+    first_line = head.partition("\n")[0]
+    if (suffix in (".jsonl", ".ndjson") and head[0] != "[") or _is_json_row(first_line, file.column):
+        return read_json_lines(file)
+    if suffix in (".json", ".jsonl", ".ndjson") or _JSON.match(head):
+        return read_json_document(file)
+    if needs_columns or file.column or suffix in (".csv", ".tsv") or _is_header(first_line):
+        return read_delimited(file)
+    return ((number, {"text": line}) for number, line in file.lines())
+
+
+def _is_json_row(line: str, column: str | None) -> bool:
+    with suppress(ValueError, RecursionError):
+        value = json.loads(line)
+        if isinstance(value, dict) and not isinstance(value.get("messages"), list):
+            return "text" in find_columns(list(value), column)
+    return False
+
+
+def _is_header(line: str) -> bool:
+    """Excel's "Unicode text" is a table named .txt, and a piped table has no name."""
+    columns = find_columns(re.split(r"[\t,;]", line), None)
+    return "text" in columns and (len(columns) > 1 or "\t" in line)

@@ -1,0 +1,152 @@
+"""Streams the rows of a file, whatever its format."""
+
+import logging
+import re
+import shutil
+import sys
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ...core.assessment import MAX_TEXT_LENGTH, Level, Post
+from ...core.errors import InputError, LimitError
+from ..dates import DateOrder, orders_that_fit, parse_time
+from ..links import web_link
+from .formats import read_records
+from .row import Row
+from .saved import SavedFile
+
+log = logging.getLogger(__name__)
+
+_LEVELS = {level.value: level for level in Level}
+_YES_OR_NO = dict.fromkeys(("true", "yes", "y", "t", "1", "1.0", "是"), True) | dict.fromkeys(
+    ("false", "no", "n", "f", "0", "0.0", "否"), False
+)
+# JSON can hold half of an emoji, which no encoding can write.
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_CLOCK = re.compile(r"\d{1,2}:\d\d")
+
+
+def read_rows(
+    path: Path | str,
+    *,
+    labelled: bool = False,
+    column: str | None = None,
+    encoding: str | None = None,
+    dates: DateOrder | None = None,
+) -> Iterator[Row]:
+    """Each row that has a text, in order; `-` is standard input. With `labelled`, each needs a level."""
+    name = "standard input" if str(path) == "-" else str(path)
+    try:
+        "".encode(encoding or "utf-8")
+    except LookupError:
+        raise InputError(f'"{encoding}" is no encoding. Try utf-8, gb18030, big5 or utf-16') from None
+    try:
+        with _on_disk(Path(path)) as stored:
+            yield from _Reading(SavedFile(stored, column, encoding), Path(name).name, labelled, dates).rows()
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror}") from None
+    except UnicodeError:
+        raise InputError(
+            f"{name}: it is not text in one encoding. Save it as UTF-8, or give its encoding with --encoding"
+        ) from None
+    except InputError as error:
+        raise type(error)(f"{name}: {error}") from None
+
+
+@contextmanager
+def _on_disk(path: Path) -> Iterator[Path]:
+    """A pipe can be read only once, and telling its format takes a second look."""
+    if str(path) != "-" and path.is_file():
+        yield path
+        return
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, "piped")
+        with (
+            nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as pipe,
+            copy.open("wb") as to,
+        ):
+            shutil.copyfileobj(pipe, to)
+        yield copy
+
+
+class _Reading:
+    def __init__(self, file: SavedFile, name: str, labelled: bool, order: DateOrder | None) -> None:
+        self._file, self._name, self._labelled, self._order = file, name, labelled, order
+        self._warned: set[str] = set()
+
+    def rows(self) -> Iterator[Row]:
+        name = _text(self._name)
+        for line, fields in read_records(self._file, self._labelled):
+            if not (text := self._words(line, fields)):
+                continue
+            user = _text(fields.get("user")) or None
+            post = Post(text, self._time(line, fields), self._repost(line, fields), user)
+            label = self._label(line, fields) if self._labelled else None
+            yield Row(post, label, _text(fields.get("source")) or name, web_link(fields.get("link")), line)
+
+    def _words(self, line: int, fields: Mapping[str, Any]) -> str:
+        if isinstance(fields.get("text"), dict | list):
+            raise InputError(f"row {line}: the text is a list or an object. Name another key with --column")
+        text, title = _text(fields.get("text")), _text(fields.get("title"))
+        if not text.startswith(title):
+            text = f"{title}\n{text}".strip()
+        if len(text) > MAX_TEXT_LENGTH:
+            raise LimitError(f"the text on line {line} is over {MAX_TEXT_LENGTH:,} characters. Split it")
+        return text
+
+    def _label(self, line: int, fields: Mapping[str, Any]) -> Level:
+        level = _LEVELS.get(_text(fields.get("label")).lower())
+        if level is None:
+            raise InputError(f'line {line} needs a "label" that is one of {", ".join(Level)}')
+        return level
+
+    def _repost(self, line: int, fields: Mapping[str, Any]) -> bool | None:
+        value = _text(fields.get("repost")).lower()
+        if value and value not in _YES_OR_NO:
+            self._warn(line, "repost", "true or false")
+        return _YES_OR_NO.get(value)
+
+    def _time(self, line: int, fields: Mapping[str, Any]) -> datetime | None:
+        if (value := _when(fields)) in (None, ""):
+            return None
+        if self._order is None and orders_that_fit(value):
+            self._order = self._settle_order(line, value)
+        if time := parse_time(value, self._order):
+            return time.replace(tzinfo=None)
+        self._warn(line, "time", "a date like 2024-01-31 23:15")
+        return None
+
+    def _settle_order(self, line: int, value: str) -> DateOrder:
+        """One date like 31/01/2024, anywhere in the file, tells how to read 01/02/2024."""
+        for _, fields in read_records(self._file, self._labelled):
+            if len(orders := orders_that_fit(_when(fields))) == 1:
+                return orders.pop()
+        raise InputError(
+            f"the date {value.split()[0][:10]} on line {line} can be read two ways. "
+            "Add --dates day-first or --dates month-first"
+        )
+
+    def _warn(self, line: int, field: str, expected: str) -> None:
+        if field not in self._warned:
+            self._warned.add(field)
+            message = "%s: the %s on line %d is not %s. Such rows are read without it."
+            log.warning(message, self._name, field, line, expected)
+
+
+def _when(fields: Mapping[str, Any]) -> Any:
+    day, time = fields.get("date"), fields.get("time")
+    if day and time and _CLOCK.match(str(time)):
+        return f"{str(day).removesuffix(' 00:00:00')} {time}"
+    return time or day
+
+
+def _text(value: object) -> str:
+    if value is None:
+        return ""
+    text = str(value).strip().strip("\0")
+    return text if text.isascii() else unicodedata.normalize("NFC", _LONE_SURROGATE.sub("\ufffd", text))

@@ -1,0 +1,45 @@
+"""A file on disk, with the way to read it as text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TextIO
+
+from ...core.errors import LimitError
+from ..charsets import encoding_of
+
+HEAD_SIZE = 1 << 17
+# Room for the longest text with each character written as a JSON escape.
+MAX_LINE_LENGTH = 4_000_000
+
+
+@dataclass
+class SavedFile:
+    path: Path
+    column: str | None = None
+    given_encoding: str | None = None
+
+    @cached_property
+    def encoding(self) -> str:
+        if self.given_encoding:
+            return self.given_encoding
+        with self.path.open("rb") as file:
+            blocks = iter(partial(file.read, HEAD_SIZE), b"")
+            return encoding_of(next((block for block in blocks if not block.isascii() or 0 in block), b""))
+
+    @cached_property
+    def head(self) -> str:
+        with self.open() as file:
+            return file.read(HEAD_SIZE).lstrip("\ufeff \t\n")
+
+    def open(self) -> TextIO:
+        return self.path.open(encoding=self.encoding)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        with self.open() as file:
+            for number, line in enumerate(iter(partial(file.readline, MAX_LINE_LENGTH), ""), 1):
+                if len(line) == MAX_LINE_LENGTH:
+                    raise LimitError(f"line {number} is longer than {MAX_LINE_LENGTH:,} characters. Split it")
+                # Files joined end to end have a byte-order mark at each seam.
+                yield number, line.removeprefix("\ufeff")
