@@ -1,0 +1,1 @@
+"""Cases: their life cycle, and the parcels that carry them to people."""

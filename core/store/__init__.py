@@ -1,0 +1,1 @@
+"""The database. Each module holds the queries for one kind of thing, as functions of a transaction."""

@@ -1,0 +1,143 @@
+"""The open database: transactions, on the calling thread or off the event loop."""
+
+import asyncio
+import logging
+import sqlite3
+import threading
+import zlib
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, func, insert, select
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+
+from ..errors import ConfigError, StorageError
+from . import schema
+from .engine import LOCK_WAIT_SECONDS, connect, migrate
+from .keys import Keyring, KeySource
+from .transaction import Transaction
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Store:
+    def __init__(self, engine: Engine, keys: Keyring) -> None:
+        self.engine = engine
+        self.keys = keys
+        self.shared = engine.dialect.name == "postgresql"
+        # SQLite's own wait for its one writer is a slow poll, so this process's writers queue here.
+        self._writer = threading.Lock()
+        self._threads = ThreadPoolExecutor(4, "nightlight-store")
+
+    @classmethod
+    def open(cls, url: URL, source: KeySource) -> "Store":
+        """Connect, migrate and unlock. A new database gets a key; one that has a key never gets another."""
+        engine = connect(url)
+        try:
+            with storage_errors(), engine.execution_options(writes=True).begin() as connection:
+                if engine.dialect.name == "postgresql":
+                    connection.execute(select(func.pg_advisory_xact_lock(lock_number("migrate"))))
+                migrate(connection)
+                return cls(engine, _unlock(connection, source))
+        except BaseException:
+            engine.dispose()
+            raise
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        self.engine.dispose()
+
+    @contextmanager
+    def reading(self) -> Generator[Transaction]:
+        with storage_errors(), self.engine.connect() as connection:
+            yield Transaction(connection, self.keys)
+
+    @contextmanager
+    def writing(self) -> Generator[Transaction]:
+        with (
+            nullcontext() if self.shared else self._queue(),
+            storage_errors(),
+            self.engine.connect().execution_options(writes=True) as connection,
+            connection.begin(),
+        ):
+            yield Transaction(connection, self.keys)
+
+    async def read(
+        self, query: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        def run() -> T:
+            with self.reading() as tx:
+                return query(tx, *args, **kwargs)
+
+        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
+
+    async def write(
+        self, change: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        def run() -> T:
+            with self.writing() as tx:
+                return change(tx, *args, **kwargs)
+
+        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
+
+    def scrub(self) -> bool:
+        """Empty SQLite's log, where erased rows linger. False if a reader kept it from finishing."""
+        if self.shared:
+            return True
+        with self._queue(), storage_errors(), self.engine.connect() as connection:
+            # Past SQLAlchemy, which would open a transaction, and a checkpoint cannot run in one.
+            cursor = connection.connection.cursor()
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            return not cursor.fetchall()[0][0]
+
+    @contextmanager
+    def _queue(self) -> Generator[None]:
+        if not self._writer.acquire(timeout=2 * LOCK_WAIT_SECONDS):
+            raise StorageError("The database is busy.")
+        try:
+            yield
+        finally:
+            self._writer.release()
+
+
+def lock_number(name: str) -> int:
+    """The number of one of Nightlight's advisory locks."""
+    return (0x4E4C << 32) | zlib.crc32(name.encode())
+
+
+@contextmanager
+def storage_errors() -> Generator[None]:
+    try:
+        yield
+    except (SQLAlchemyError, sqlite3.Error) as error:
+        # Later lines can quote the row.
+        cause = str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
+        raise StorageError(
+            f"The database failed ({cause}). Check that it is reachable, writable and has room: "
+            "see NIGHTLIGHT_DATA_DIR or NIGHTLIGHT_DATABASE_URL."
+        ) from None
+
+
+def _unlock(connection: Connection, source: KeySource) -> Keyring:
+    key = source.read()
+    stored = connection.execute(select(schema.keyring)).first()
+    if stored is None:
+        if key is None:
+            key = source.create()
+            log.warning("Made the encryption key %s. Keep a copy, apart from the data.", source)
+        keys = Keyring.generate()
+        row = {"id": 1, "fingerprint": key.fingerprint, "wrapped": keys.wrap(key)}
+        connection.execute(insert(schema.keyring), row)
+        return keys
+    if key is None or key.fingerprint != stored.fingerprint:
+        found = f"{source} holds another key" if key else f"there is no key at {source}"
+        raise ConfigError(
+            f"The database is encrypted with the key {stored.fingerprint}, but {found}. Put that key in "
+            "NIGHTLIGHT_KEY or the key file. If it is lost for good, run `nightlight key reset`."
+        )
+    return Keyring.unwrap(stored.wrapped, key)

@@ -1,0 +1,94 @@
+"""Connecting to SQLite or PostgreSQL, and bringing the schema up to date."""
+
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+
+from ..errors import ConfigError
+
+LOCK_WAIT_SECONDS = 5
+
+
+def database_url(given: str | None, data_dir: Path) -> URL:
+    if given is None:
+        return URL.create("sqlite", database=str(data_dir / "nightlight.db"))
+    try:
+        url = make_url(given)
+    except (ArgumentError, ValueError):
+        url = URL.create("unknown")
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url.set(drivername="sqlite")
+    raise ConfigError(
+        "NIGHTLIGHT_DATABASE_URL must look like postgresql://user:password@host/name or sqlite:///file.db."
+    )
+
+
+def connect(url: URL) -> Engine:
+    return _connect_sqlite(url) if url.get_backend_name() == "sqlite" else _connect_postgres(url)
+
+
+def migrate(connection: Connection) -> None:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
+    try:
+        command.upgrade(config, "head")
+    except CommandError:
+        raise ConfigError("The database was written by a newer Nightlight. Upgrade this one.") from None
+
+
+def _connect_sqlite(url: URL) -> Engine:
+    file = Path(url.database or "")
+    try:
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Closing a second handle would drop this process's locks on a database that is already open.
+        if not file.exists():
+            file.touch(mode=0o600)
+    except OSError as error:
+        raise ConfigError(
+            f"Cannot write to {file.parent}: {error.strerror}. Set NIGHTLIGHT_DATA_DIR to a writable folder."
+        ) from None
+    engine = create_engine(url, hide_parameters=True, connect_args={"timeout": LOCK_WAIT_SECONDS})
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: sqlite3.Connection, _: Any) -> None:
+        connection.isolation_level = None
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON", "foreign_keys=ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        # A transaction that starts by reading cannot wait for the write lock later; it would fail at once.
+        writes = connection.get_execution_options().get("writes")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    return engine
+
+
+def _connect_postgres(url: URL) -> Engine:
+    # Both ends notice a vanished machine within about 20 s, which is what frees its advisory locks.
+    server = (
+        f"-c lock_timeout={LOCK_WAIT_SECONDS}s -c idle_in_transaction_session_timeout=60s "
+        "-c tcp_keepalives_idle=10 -c tcp_keepalives_interval=3 -c tcp_keepalives_count=3"
+    )
+    client = {
+        "connect_timeout": 5,
+        "keepalives_idle": 10,
+        "keepalives_interval": 3,
+        "keepalives_count": 3,
+        "tcp_user_timeout": 20_000,
+        "options": f"{server} {url.query.get('options', '')}",
+    }
+    try:
+        return create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=client)
+    except ImportError:
+        raise ConfigError(
+            "PostgreSQL needs its driver: install Nightlight with the `postgres` extra."
+        ) from None
