@@ -29,6 +29,8 @@ class Settings(BaseSettings):
     key_file: Path = Field(default_factory=lambda: user_config_path("nightlight") / "key")
 
     model_dir: Path | None = None
+    encoder: bool = True
+    encoder_dir: Path | None = None
 
     searxng_url: str | None = None
     rsshub_url: str | None = None
