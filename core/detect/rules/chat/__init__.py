@@ -1,0 +1,38 @@
+"""The rules for chat. Each looks around one cue and gives it points, or takes some away."""
+
+from collections.abc import Callable
+
+from ..scene import Scene
+from ..terms import Match
+from . import (
+    dropped_pronoun,
+    earnest,
+    games,
+    hyperbole,
+    media,
+    negation,
+    other_person,
+    past,
+    quotation,
+    supporting,
+    supposition,
+    writer,
+)
+
+RULES: dict[str, Callable[[Match, Scene], float]] = {
+    rule.__name__.rpartition(".")[2]: rule.weigh
+    for rule in (
+        writer,
+        dropped_pronoun,
+        other_person,
+        negation,
+        supposition,
+        past,
+        earnest,
+        hyperbole,
+        games,
+        media,
+        quotation,
+        supporting,
+    )
+}

@@ -1,0 +1,17 @@
+"""Titles, and words given as someone else's, are not the writer's own."""
+
+import re
+
+from ..scene import Scene
+from ..terms import Match
+
+_TITLE = re.compile(r"《[^《》]*$|【[^【】]*$")
+
+
+def weigh(cue: Match, scene: Scene) -> float:
+    start, end = scene.around(cue, 16)
+    if _TITLE.search(scene.text, start, cue.start):
+        return -5
+    quoted = scene.text.count('"', start, cue.start) % 2 and '"' in scene.text[cue.end : end]
+    reported = scene.has("speech") and scene.last_before(["speech"], cue, scene.clause(cue)[0])
+    return (-2 if quoted else 0) + (-2 if reported else 0)

@@ -1,0 +1,11 @@
+"""Those who offer help, or ask how to give it, use the same words as those who need it."""
+
+from ..scene import Scene
+from ..terms import Match
+from .subject import find_subject
+
+
+def weigh(cue: Match, scene: Scene) -> float:
+    if not scene.has("support") or not scene.beside("support", cue, scene.around(cue, 16)):
+        return 0
+    return -1 if find_subject(cue, scene, scene.clause(cue)[0]) == "self" else -4

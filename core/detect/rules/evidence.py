@@ -1,0 +1,68 @@
+"""Put each cue through the chat rules, and add up what stands together."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from .chat import RULES
+from .scene import Scene, is_risk
+from .terms import Match
+
+# A cue with fewer points than this is noise: it neither supports another nor shows on a card.
+FAINT = 1.5
+# Only the nearest cues support each other, so a long text cannot pile up an alert.
+_NEIGHBOURS, _REACH_IN_WORDS = 8, 40
+
+
+class Evidence(NamedTuple):
+    """A cue, its points after the rules, and what each rule that fired gave or took."""
+
+    cue: Match
+    points: float
+    rules: dict[str, float]
+
+
+def weigh_cues(scene: Scene) -> list[Evidence]:
+    """The cues in order of position. Of overlapping cues for risk, or for distress, the strongest stays."""
+    kept: dict[bool, list[Evidence]] = {True: [], False: []}
+    for cue in scene.cues:
+        evidence, rivals = _weigh(cue, scene), kept[is_risk(cue)]
+        if not rivals or rivals[-1].cue.end <= cue.start:
+            rivals.append(evidence)
+        elif _standing(evidence) > _standing(rivals[-1]):
+            rivals[-1] = evidence
+    return sorted(kept[True] + kept[False], key=lambda evidence: evidence.cue.start)
+
+
+def _standing(evidence: Evidence) -> tuple[bool, float, float]:
+    return "idiom" not in evidence.rules, evidence.cue.term.points, evidence.points
+
+
+def _weigh(cue: Match, scene: Scene) -> Evidence:
+    if in_idiom(cue.start, cue.end, scene):
+        return Evidence(cue, 0, {"idiom": -cue.term.points})
+    rules = {name: points for name, rule in RULES.items() if (points := rule(cue, scene))}
+    return Evidence(cue, max(cue.term.points + sum(rules.values()), 0), rules)
+
+
+def in_idiom(start: int, end: int, scene: Scene, kinds: Sequence[str] = ("idiom", "lookalike")) -> bool:
+    """Whether an idiom takes up an end of the span. One wholly inside a longer cue does not undo it."""
+    return any(
+        idiom.end > start and (idiom.start < start or idiom.end > end or idiom[:2] == (start, end))
+        for kind in kinds
+        for idiom in scene.within(kind, start - 60, end)
+    )
+
+
+def in_company(scene: Scene, weighed: list[Evidence]) -> Iterator[tuple[Evidence, list[Evidence]]]:
+    """Each cue that counts, with the differently worded cues near it, strongest first."""
+    counting = [evidence for evidence in weighed if evidence.points >= FAINT]
+    for at, evidence in enumerate(counting):
+        cue = evidence.cue
+        start, end = scene.around(cue, _REACH_IN_WORDS)
+        company = {
+            scene.text[other.cue.start : other.cue.end]: other
+            for other in counting[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]
+            if start < other.cue.end <= cue.start or cue.end <= other.cue.start < end
+        }
+        company.pop(scene.text[cue.start : cue.end], None)
+        yield evidence, sorted(company.values(), key=lambda other: -other.points)

@@ -1,0 +1,108 @@
+"""Find every term in a normalised text, in one pass of one automaton."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
+
+from ahocorasick_rs import AhoCorasick, Implementation
+
+from ...text.characters import HAN
+from .terms import Match, Term
+
+_Span = tuple[int, int]
+_Hit = tuple[int, int, int]
+
+_LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
+# What a ~ may skip: three English words or six Chinese characters, in one clause, with no negation.
+_GAP = re.compile(
+    rf" ?(?:(?!(?:not|never|no|dont|doesnt|didnt|wont|cant|isnt) )[a-z0-9]+ ){{0,3}}"
+    rf"|(?:(?![不没别唔冇])[{HAN}a-z0-9]){{1,6}}"
+)
+_LONGEST_GAP = 32
+# Between Chinese characters, a space does the work of a comma.
+_CLAUSE_START = re.compile(rf"(?:(?<![\w ])|(?<=\W )|(?<=^ )|(?<= )(?=[{HAN}]))")
+_CLAUSE_END = re.compile(
+    rf"[啊呀吧了啦呢哦喔嘛咯哎唉吖喇囉啰呐耶欸]{{0,3}}(?: ?(?![\w ])| (?=[{HAN}]))| (?:lol|lmao|tbh|rn)\b"
+)
+_SPELLING = itemgetter(0)
+
+
+def stands_alone(text: str, start: int, end: int) -> bool:
+    """Whether the span neither starts nor ends in the middle of a word in Latin letters."""
+    return not (
+        (start and text[start] in _LETTERS and text[start - 1] in _LETTERS)
+        or (text[end - 1] in _LETTERS and text[end : end + 1] in _LETTERS)
+    )
+
+
+class Scanner:
+    """Terms share parts, and parts share spellings; the automaton holds each spelling once."""
+
+    def __init__(self, terms: Sequence[Term], is_telling: Callable[[Term], bool]) -> None:
+        parts: dict[tuple[str, ...], int] = {}
+        # A term is looked at only when its least common part is found.
+        self._terms: dict[int, list[tuple[Term, list[int]]]] = defaultdict(list)
+        self._telling_terms: dict[int, list[tuple[Term, list[int]]]] = defaultdict(list)
+        for term in terms:
+            numbers = [parts.setdefault(part, len(parts)) for part in term.parts]
+            key = parts[max(term.parts, key=_rarity)] if len(numbers) > 1 else numbers[0]
+            self._terms[key].append((term, numbers))
+            if is_telling(term):
+                self._telling_terms[key].append((term, numbers))
+        spellings: dict[str, tuple[int, ...]] = {}
+        for part, number in parts.items():
+            for spelling in set(part):
+                spellings[spelling] = (*spellings.get(spelling, ()), number)
+        self._parts = list(spellings.values())
+        keys = self._telling_terms.keys()
+        self._telling = {at for at, numbers in enumerate(self._parts) if not keys.isdisjoint(numbers)}
+        self._automaton = AhoCorasick(spellings, implementation=Implementation.ContiguousNFA)
+
+    def find(self, text: str) -> list[Match]:
+        """Every match, overlapping ones too, in order of position and then longest first."""
+        hits = self._automaton.find_matches_as_indexes(text, overlapping=True)
+        return sorted(self._matches(text, hits, self._terms), key=lambda match: (match.start, -match.end))
+
+    def finds_telling(self, text: str) -> bool:
+        """Whether any telling term is there. Most chat leaves at the first test."""
+        hits = self._automaton.find_matches_as_indexes(text, overlapping=True)
+        if self._telling.isdisjoint(map(_SPELLING, hits)):
+            return False
+        return any(self._matches(text, hits, self._telling_terms))
+
+    def _matches(
+        self, text: str, hits: list[_Hit], terms: dict[int, list[tuple[Term, list[int]]]]
+    ) -> Iterator[Match]:
+        found: dict[int, list[_Span]] = defaultdict(list)
+        for spelling, start, end in hits:
+            if stands_alone(text, start, end):
+                for part in self._parts[spelling]:
+                    found[part].append((start, end))
+        for key in sorted(found.keys() & terms.keys()):
+            for term, parts in terms[key]:
+                if all(map(found.__contains__, parts)):
+                    for start, end in _chains(text, [found[part] for part in parts]):
+                        if (not term.opens_clause or _CLAUSE_START.match(text, start)) and (
+                            not term.closes_clause or _CLAUSE_END.match(text, end)
+                        ):
+                            yield Match(start, end, term)
+
+
+def _rarity(part: tuple[str, ...]) -> int:
+    return min(map(len, map(str.encode, part)))
+
+
+def _chains(text: str, parts: list[list[_Span]]) -> list[_Span]:
+    """The spans in which the parts follow each other, with only a gap between one and the next."""
+    chains = parts[0]
+    for following in map(sorted, parts[1:]):
+        longer: dict[int, int] = {}
+        for start, end in chains:
+            near = following[bisect_left(following, (end,)) : bisect_left(following, (end + _LONGEST_GAP,))]
+            for next_start, next_end in near:
+                if _GAP.fullmatch(text, end, next_start):
+                    longer[next_end] = start
+        chains = [(start, end) for end, start in longer.items()]
+    return chains

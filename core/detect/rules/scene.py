@@ -1,0 +1,97 @@
+"""A text with its matches, arranged so that a rule can ask what stands around a cue."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from ...text import split_sentences
+from ...text.characters import HAN
+from .terms import CUE_KINDS, RISK_KINDS, Match
+
+_CLAUSE_BREAK = re.compile(rf"[,.!?;:。\n()]|(?<=[{HAN}]) |\b(?:but|because|cause|cuz)\b|但是?|可是|因为")
+_HAN = re.compile(f"[{HAN}]")
+# Of overlapping words of one family only the longest counts: "my friend" is not also "my".
+_FAMILIES = {
+    **dict.fromkeys(("self", "other", "you"), "person"),
+    **dict.fromkeys(("not", "not_negating"), "negation"),
+    **dict.fromkeys(("imminent", "lasting", "past"), "time"),
+}
+_LETTERS_PER_WORD, _HAN_PER_WORD = 5, 2
+
+
+class Scene:
+    def __init__(self, text: str, matches: list[Match]) -> None:
+        self.text = text
+        self.cues = [match for match in matches if match.term.kind in CUE_KINDS]
+        self._kinds: dict[str, list[Match]] = defaultdict(list)
+        reached: dict[str, int] = {}
+        lookalike_end = 0
+        for match in matches:
+            kind = match.term.kind
+            family = _FAMILIES.get(kind, kind)
+            if kind == "lookalike":
+                lookalike_end = max(lookalike_end, match.end)
+            elif kind in CUE_KINDS or match.end <= lookalike_end:
+                continue
+            if match.end > reached.get(family, 0):
+                reached[family] = match.end
+                self._kinds[kind].append(match)
+        self._starts = {kind: [match.start for match in found] for kind, found in self._kinds.items()}
+
+    @cached_property
+    def sentences(self) -> list[tuple[int, int]]:
+        return split_sentences(self.text)
+
+    @cached_property
+    def _sentence_edges(self) -> list[int]:
+        return [0, *(start for start, _ in self.sentences[1:]), len(self.text)]
+
+    @cached_property
+    def _clause_edges(self) -> list[int]:
+        return [0, *(match.end() for match in _CLAUSE_BREAK.finditer(self.text)), len(self.text)]
+
+    def has(self, kind: str) -> bool:
+        return kind in self._starts
+
+    def within(self, kind: str, start: int, end: int) -> list[Match]:
+        """The words of a kind that start in the span."""
+        if not (starts := self._starts.get(kind)):
+            return []
+        return self._kinds[kind][bisect_left(starts, start) : bisect_left(starts, end)]
+
+    def beside(self, kind: str, cue: Match, span: tuple[int, int]) -> list[Match]:
+        """The words of a kind in the span, leaving out those that are part of the cue."""
+        return [word for word in self.within(kind, *span) if word.start < cue.start or word.end > cue.end]
+
+    def last_before(self, kinds: Iterable[str], cue: Match, start: int) -> Match | None:
+        """The nearest word of these kinds between `start` and the cue."""
+        words = [word for kind in kinds for word in self.within(kind, start, cue.start)]
+        return max(words, key=lambda word: word.start, default=None)
+
+    def around(self, cue: Match, words: int) -> tuple[int, int]:
+        """The span that reaches about so many words to each side of the cue."""
+        reach = words * (_HAN_PER_WORD if self.is_chinese(cue) else _LETTERS_PER_WORD)
+        return max(cue.start - reach, 0), cue.end + reach
+
+    def sentence(self, cue: Match) -> tuple[int, int]:
+        return self._enclosing(self._sentence_edges, cue)
+
+    def clause(self, cue: Match) -> tuple[int, int]:
+        return self._enclosing(self._clause_edges, cue)
+
+    def is_chinese(self, cue: Match) -> bool:
+        return _HAN.search(self.text, cue.start, cue.end) is not None
+
+    def _enclosing(self, edges: list[int], cue: Match) -> tuple[int, int]:
+        # Chat often has no punctuation, and what is far away says little.
+        start, end = self.around(cue, 16)
+        return (
+            max(edges[bisect_right(edges, cue.start) - 1], start),
+            min(edges[bisect_left(edges, cue.end)], end),
+        )
+
+
+def is_risk(cue: Match) -> bool:
+    return cue.term.kind in RISK_KINDS
