@@ -39,6 +39,4 @@ def find_columns(header: Sequence[object], text_column: str | None) -> dict[str,
 def no_text_column(text_column: str | None) -> str:
     if text_column:
         return f'no column is named "{text_column}". Check the spelling of --column'
-    return (
-        'no column is named "text", "content", "message" or "内容". Add a header, or name one with --column'
-    )
+    return 'no column is named "text", "content" or "内容". Add a header, or name the column with --column'

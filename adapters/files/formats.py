@@ -20,6 +20,10 @@ _UNREADABLE = {
     b"\x89PNG": "a picture, and only text can be read",
     b"\xff\xd8\xff": "a picture, and only text can be read",
 }
+_MARKUP_SUFFIXES = (".xml", ".rss", ".atom", ".rdf", ".html", ".htm")
+_MARKUP = re.compile(r"<(\?xml|!doctype|html[\s>]|rss[\s>]|feed[\s>]|rdf:)", re.IGNORECASE)
+_HTML = re.compile(r"\A(?:(?!<rss|<feed|<rdf:).)*<(html|body|div)[\s>]", re.IGNORECASE | re.DOTALL)
+_JSON_FEED = re.compile(r'\{.*"version"\s*:\s*"https?:[\\/]+jsonfeed\.org', re.DOTALL)
 _JSON = re.compile(r'\{\s*"|\[\s*(\{|"|\]\s*$)')
 
 
@@ -34,6 +38,15 @@ def read_records(file: SavedFile, needs_columns: bool) -> Iterator[Record]:
     suffix, head = file.path.suffix.lower(), file.head
     if not head:
         return iter(())
+    is_markup = suffix in _MARKUP_SUFFIXES or _MARKUP.match(head)
+    if is_markup and _HTML.search(head[:2000]):
+        from .chat_html import read_html_export
+
+        return read_html_export(file)
+    if is_markup or _JSON_FEED.match(head):
+        from .saved_feeds import read_saved_feed
+
+        return read_saved_feed(file)
     first_line = head.partition("\n")[0]
     if (suffix in (".jsonl", ".ndjson") and head[0] != "[") or _is_json_row(first_line, file.column):
         return read_json_lines(file)

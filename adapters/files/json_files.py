@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 import ijson
@@ -11,7 +11,7 @@ from ...core.errors import InputError
 from .chat_json import discord_message, telegram_message
 from .columns import find_columns, no_text_column
 from .row import Record
-from .saved import HEAD_SIZE, SavedFile
+from .saved import SavedFile
 
 _ROW_LISTS = {"item", "data.item", "rows.item", "posts.item"}
 _MESSAGE_LISTS = {"messages.item", "chats.list.item.messages.item", "left_chats.list.item.messages.item"}
@@ -31,26 +31,25 @@ def read_json_lines(file: SavedFile) -> Iterator[Record]:
 def read_json_document(file: SavedFile) -> Iterator[Record]:
     chat: dict[str, Any] = {}
     number, has_list = 0, False
-    with file.open() as stream:
-        chunks = (chunk.encode() for chunk in iter(partial(stream.read, HEAD_SIZE), ""))
-        events = ijson.parse(ijson.from_iter(chunks), use_float=True, multiple_values=True)
-        try:
-            for prefix, event, value in events:
-                if prefix in _ROW_LISTS or prefix in _MESSAGE_LISTS:
-                    number += 1
-                    item = _build(events, prefix, event, value)
-                    yield number, _item_fields(item, chat, number, file.column)
-                elif event == "start_array":
-                    has_list |= f"{prefix}.item".lstrip(".") in _ROW_LISTS | _MESSAGE_LISTS
-                elif prefix == "" and event == "end_map" and not has_list:
-                    raise InputError(
-                        "no list of messages in this JSON. Give a list of objects with a text, one object "
-                        "a line, or an export from Telegram Desktop or DiscordChatExporter"
-                    )
-                elif prefix.endswith(("id", "name", "type")):
-                    chat[prefix.rpartition("chats.list.item.")[2]] = value
-        except ijson.JSONError:
-            raise InputError(f"the JSON is broken or cut short after item {number}. Save it again") from None
+    chunks = map(str.encode, file.chunks())
+    events = ijson.parse(ijson.from_iter(chunks), use_float=True, multiple_values=True)
+    try:
+        for prefix, event, value in events:
+            if prefix in _ROW_LISTS or prefix in _MESSAGE_LISTS:
+                number += 1
+                item = _build(events, prefix, event, value)
+                yield number, _item_fields(item, chat, number, file.column)
+            elif event == "start_array":
+                has_list |= f"{prefix}.item".lstrip(".") in _ROW_LISTS | _MESSAGE_LISTS
+            elif prefix == "" and event == "end_map" and not has_list:
+                raise InputError(
+                    "no list of messages in this JSON. Give a list of objects with a text, one object "
+                    "a line, or an export from Telegram Desktop or DiscordChatExporter"
+                )
+            elif prefix.endswith(("id", "name", "type")):
+                chat[prefix.rpartition("chats.list.item.")[2]] = value
+    except ijson.JSONError:
+        raise InputError(f"the JSON is broken or cut short after item {number}. Save it again") from None
 
 
 def _build(events: Iterator[tuple[str, str, Any]], prefix: str, event: str, value: Any) -> Any:

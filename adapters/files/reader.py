@@ -4,7 +4,6 @@ import logging
 import re
 import shutil
 import sys
-import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from datetime import datetime
@@ -16,6 +15,7 @@ from ...core.assessment import MAX_TEXT_LENGTH, Level, Post
 from ...core.errors import InputError, LimitError
 from ..dates import DateOrder, orders_that_fit, parse_time
 from ..links import web_link
+from ..markup import plain, titled
 from .formats import read_records
 from .row import Row
 from .saved import SavedFile
@@ -26,8 +26,6 @@ _LEVELS = {level.value: level for level in Level}
 _YES_OR_NO = dict.fromkeys(("true", "yes", "y", "t", "1", "1.0", "是"), True) | dict.fromkeys(
     ("false", "no", "n", "f", "0", "0.0", "否"), False
 )
-# JSON can hold half of an emoji, which no encoding can write.
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _CLOCK = re.compile(r"\d{1,2}:\d\d")
 
 
@@ -80,33 +78,31 @@ class _Reading:
         self._warned: set[str] = set()
 
     def rows(self) -> Iterator[Row]:
-        name = _text(self._name)
+        name = plain(self._name)
         for line, fields in read_records(self._file, self._labelled):
             if not (text := self._words(line, fields)):
                 continue
-            user = _text(fields.get("user")) or None
+            user = plain(fields.get("user")) or None
             post = Post(text, self._time(line, fields), self._repost(line, fields), user)
             label = self._label(line, fields) if self._labelled else None
-            yield Row(post, label, _text(fields.get("source")) or name, web_link(fields.get("link")), line)
+            yield Row(post, label, plain(fields.get("source")) or name, web_link(fields.get("link")), line)
 
     def _words(self, line: int, fields: Mapping[str, Any]) -> str:
         if isinstance(fields.get("text"), dict | list):
             raise InputError(f"row {line}: the text is a list or an object. Name another key with --column")
-        text, title = _text(fields.get("text")), _text(fields.get("title"))
-        if not text.startswith(title):
-            text = f"{title}\n{text}".strip()
+        text = titled(plain(fields.get("title")), plain(fields.get("text")))
         if len(text) > MAX_TEXT_LENGTH:
             raise LimitError(f"the text on line {line} is over {MAX_TEXT_LENGTH:,} characters. Split it")
         return text
 
     def _label(self, line: int, fields: Mapping[str, Any]) -> Level:
-        level = _LEVELS.get(_text(fields.get("label")).lower())
+        level = _LEVELS.get(plain(fields.get("label")).lower())
         if level is None:
             raise InputError(f'line {line} needs a "label" that is one of {", ".join(Level)}')
         return level
 
     def _repost(self, line: int, fields: Mapping[str, Any]) -> bool | None:
-        value = _text(fields.get("repost")).lower()
+        value = plain(fields.get("repost")).lower()
         if value and value not in _YES_OR_NO:
             self._warn(line, "repost", "true or false")
         return _YES_OR_NO.get(value)
@@ -143,10 +139,3 @@ def _when(fields: Mapping[str, Any]) -> Any:
     if day and time and _CLOCK.match(str(time)):
         return f"{str(day).removesuffix(' 00:00:00')} {time}"
     return time or day
-
-
-def _text(value: object) -> str:
-    if value is None:
-        return ""
-    text = str(value).strip().strip("\0")
-    return text if text.isascii() else unicodedata.normalize("NFC", _LONE_SURROGATE.sub("\ufffd", text))

@@ -36,6 +36,10 @@ class SavedFile:
     def open(self) -> TextIO:
         return self.path.open(encoding=self.encoding)
 
+    def chunks(self) -> Iterator[str]:
+        with self.open() as file:
+            yield from iter(partial(file.read, HEAD_SIZE), "")
+
     def lines(self) -> Iterator[tuple[int, str]]:
         with self.open() as file:
             for number, line in enumerate(iter(partial(file.readline, MAX_LINE_LENGTH), ""), 1):

@@ -1,0 +1,1 @@
+"""Public posts: guarded downloads, the kinds of feed, and keyword search."""

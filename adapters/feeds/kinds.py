@@ -1,0 +1,140 @@
+"""Reads what is new in each kind of feed, from where the last crawl stopped."""
+
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+import httpx
+
+from .mastodon import PAGE_SIZE, read_statuses
+from .pages import off_loop
+from .posts import PublicPost
+from .problems import FetchError, Problem
+from .services import Outside
+from .syndication import FeedPage, parse_feed
+from .web import Download
+
+_PAGES_A_CRAWL = 20
+_REMEMBERED = 500
+_SENDABLE = re.compile(r"[!-~][ -~]{0,500}")
+
+
+class Kind(StrEnum):
+    FEED = "feed"
+    MASTODON = "mastodon"
+    # Its address is a route on the operator's RSSHub.
+    RSSHUB = "rsshub"
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """Where a crawl stopped. It holds no text."""
+
+    etag: str = ""
+    modified: str = ""
+    seen: list[str] = field(default_factory=list)
+    # Mastodon's newest status.
+    newest: str = ""
+    # Older pages that a crawl did not get to.
+    gaps: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class News:
+    posts: list[PublicPost]
+    bookmark: Bookmark
+    title: str = ""
+    # More is waiting, so the next crawl should come soon.
+    unfinished: bool = False
+
+
+async def read_news(outside: Outside, kind: Kind, address: str, bookmark: Bookmark | None) -> News:
+    """With no bookmark, only the newest page is read."""
+    return await _READERS[kind](outside, address, bookmark)
+
+
+async def parse_download(download: Download) -> FeedPage:
+    return await off_loop(lambda: parse_feed(download.text, str(download.url)))
+
+
+async def _read_feed(outside: Outside, address: str, bookmark: Bookmark | None) -> News:
+    return await _news(outside, await outside.web.get(address, _conditions(bookmark)), bookmark)
+
+
+async def _read_rsshub(outside: Outside, route: str, bookmark: Bookmark | None) -> News:
+    if not outside.rsshub:
+        raise FetchError(Problem.NO_RSSHUB)
+    return await _news(outside, await outside.rsshub.get(outside.web, route, _conditions(bookmark)), bookmark)
+
+
+def _conditions(bookmark: Bookmark | None) -> dict[str, str]:
+    known = {"If-None-Match": bookmark.etag, "If-Modified-Since": bookmark.modified} if bookmark else {}
+    return {name: value for name, value in known.items() if _SENDABLE.fullmatch(value)}
+
+
+async def _news(outside: Outside, download: Download, bookmark: Bookmark | None) -> News:
+    """Follows a paged feed back to a post that it has seen."""
+    last = bookmark or Bookmark()
+    page = FeedPage("", []) if download.unchanged else await parse_download(download)
+    seen, gaps, found = set(last.seen), list(last.gaps), {}
+
+    def take(page: FeedPage) -> None:
+        posts = {post.fingerprint: post for post in page.posts}
+        if last.seen and page.older and seen.isdisjoint(posts) and posts.keys() - found.keys():
+            gaps.insert(0, page.older)
+        found.update(posts)
+
+    take(page)
+    for _ in range(_PAGES_A_CRAWL):
+        if not gaps:
+            break
+        older = gaps.pop(0)
+        try:
+            take(await parse_download(await outside.web.get(older)))
+        except FetchError as error:
+            if error.problem.may_pass:
+                gaps.append(older)
+                break
+    # While a gap is open, the oldest marks are the ones that will close it.
+    marks = list(dict.fromkeys([*found, *last.seen]))[: len(found) + (len(seen) if gaps else _REMEMBERED)]
+    last = replace(last, seen=marks, gaps=gaps[:_PAGES_A_CRAWL])
+    if not download.unchanged:
+        headers = download.headers
+        last = replace(last, etag=headers.get("etag", ""), modified=headers.get("last-modified", ""))
+    return News([post for mark, post in found.items() if mark not in seen], last, page.title, bool(gaps))
+
+
+async def _read_mastodon(outside: Outside, address: str, bookmark: Bookmark | None) -> News:
+    """Pages forward with `min_id`, which skips nothing; `since_id` would."""
+    newest, posts, unfinished = bookmark.newest if bookmark else "", [], False
+    for pages_read in range(_PAGES_A_CRAWL):
+        query = {"limit": PAGE_SIZE} | ({"min_id": newest or "0"} if bookmark else {})
+        try:
+            download = await _ask_mastodon(outside, httpx.URL(address).copy_merge_params(query))
+            statuses = await off_loop(download.json)
+            posts += await off_loop(read_statuses, statuses)
+        except FetchError:
+            if not pages_read:
+                raise
+            break
+        ids = [newest, *(str(status["id"]) for status in statuses)]
+        newest = max(ids, key=lambda id: (len(id), id))
+        # A short page is not the last: the server drops some statuses after it has counted them.
+        unfinished = bool(bookmark) and newest != ids[0]
+        if not unfinished:
+            break
+    return News(posts, Bookmark(newest=newest), unfinished=unfinished)
+
+
+async def _ask_mastodon(outside: Outside, url: httpx.URL) -> Download:
+    if outside.mastodon and (route := outside.mastodon.route_of(url)):
+        return await outside.mastodon.get(outside.web, route)
+    return await outside.web.get(url)
+
+
+_READERS: dict[Kind, Callable[[Outside, str, Bookmark | None], Awaitable[News]]] = {
+    Kind.FEED: _read_feed,
+    Kind.MASTODON: _read_mastodon,
+    Kind.RSSHUB: _read_rsshub,
+}
