@@ -35,6 +35,9 @@ class Settings(BaseSettings):
     searxng_url: str | None = None
     rsshub_url: str | None = None
     mastodon_url: str | None = None
+    mastodon_token: SecretStr | None = None
+    allowed_hosts: str = ""
+    crawl_minutes: float = Field(default=10, ge=1, le=1440)
 
     proxy: SecretStr | None = None
 
