@@ -1,0 +1,1 @@
+"""From a text to an assessment: the rules, the trained voters and the cascade that joins them."""

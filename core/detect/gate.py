@@ -1,0 +1,57 @@
+"""Chooses the passages of a text that are worth reading in full."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..assessment import Post
+from ..text import normalise
+from .first_pass import ALERT, DISTRESS, FirstPass
+from .passages import Passage, cut, language_of
+from .rules import Rules
+
+# Every piece of a long text meets the first pass and the rules; of each kind, this many meet the other voters.
+_MOST_PIECES = 3
+# A sentence is read out of its context only for a cue or a clear lead over the gate.
+_SENTENCE_LEAD = 0.5
+
+
+class Candidate(NamedTuple):
+    passage: Passage
+    # The first pass's.
+    margins: np.ndarray
+
+
+class Gate:
+    def __init__(self, first_pass: FirstPass, thresholds: np.ndarray, rules: Rules) -> None:
+        self._first_pass, self._rules = first_pass, rules
+        self._thresholds: list[list[float]] = thresholds.tolist()
+
+    def leads(self, text: str, margins: Sequence[float]) -> tuple[float, float]:
+        """How far a normalised text is above the gate, for an alert and for distress."""
+        alert, distress = self._thresholds[language_of(text)]
+        return margins[ALERT] - alert, margins[DISTRESS] - distress
+
+    def admits(self, text: str, leads: tuple[float, float]) -> bool:
+        return leads[ALERT] >= 0 or leads[DISTRESS] >= 0 or self._rules.holds_cue(text)
+
+    def candidates(self, post: Post, text: str) -> tuple[list[Candidate], list[Candidate]]:
+        """The most telling windows and sentences of a normalised text."""
+        windows, sentences = cut(text)
+        return self._best(post, text, windows, 0), self._best(post, text, sentences, _SENTENCE_LEAD)
+
+    def _best(self, post: Post, whole: str, pieces: list[str], lead: float) -> list[Candidate]:
+        admitted: list[Candidate] = []
+        for piece, margins in zip(pieces, self._first_pass.margins(pieces) if pieces else (), strict=True):
+            alert, distress = self.leads(piece, margins.tolist())
+            if self.admits(piece, (alert - lead, distress - lead)):
+                source, text = (post.text, whole) if piece == whole else (piece, normalise(piece))
+                admitted.append(Candidate(Passage(source, text, post, self._rules), margins))
+        if len(admitted) <= _MOST_PIECES:
+            return admitted
+        by_margin = sorted(admitted, key=lambda found: -found.margins[ALERT])
+        by_rules = sorted(by_margin, key=lambda found: -found.passage.reading.risk)
+        return list(
+            {id(found): found for found in by_margin[:_MOST_PIECES] + by_rules[:_MOST_PIECES]}.values()
+        )

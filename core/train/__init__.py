@@ -1,0 +1,1 @@
+"""Fits a model, and measures one. Nothing here is imported while serving."""

@@ -1,0 +1,42 @@
+"""An encoder that embeds each text once, however many folds or runs ask for it."""
+
+import hashlib
+import sqlite3
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+from ..detect.encoder import WIDTH, Encoder
+
+_CHUNK = 1_000
+
+
+class RememberingEncoder(Encoder):
+    """Remembers in memory, or in the file `cache`, which holds digests and vectors but no text."""
+
+    def __init__(self, folder: Path | None = None, cache: Path | None = None) -> None:
+        super().__init__(folder)
+        self._cache = sqlite3.connect(cache or ":memory:", timeout=60)
+        self._cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        new = sorted(
+            {text for text in texts if self._recall(text) is None}, key=lambda text: (len(text), text)
+        )
+        chunks = [new[start : start + _CHUNK] for start in range(0, len(new), _CHUNK)]
+        with ThreadPoolExecutor(2) as pool:
+            for chunk, vectors in zip(chunks, pool.map(super().embed, chunks), strict=True):
+                rows = zip(map(self._key, chunk), map(np.ndarray.tobytes, vectors), strict=True)
+                with self._cache:
+                    self._cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+        packed = b"".join(self._recall(text) or b"" for text in texts)
+        return np.frombuffer(packed, np.float32).reshape(-1, WIDTH)
+
+    def _recall(self, text: str) -> bytes | None:
+        row = self._cache.execute("SELECT vector FROM vectors WHERE key = ?", (self._key(text),)).fetchone()
+        return row and row[0]
+
+    def _key(self, text: str) -> bytes:
+        return hashlib.sha256(f"{self.name} {text}".encode(errors="replace")).digest()[:16]

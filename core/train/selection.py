@@ -1,0 +1,99 @@
+"""Runs the training rows through the gate as serving would, each behind a first pass that never saw it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..detect.first_pass import ALERT, DISTRESS, URGENT, FirstPass
+from ..detect.gate import Candidate, Gate
+from ..detect.passages import LANGUAGES, Passage, cut, language_of
+from ..detect.rules import Rules
+from ..text import normalise
+from .examples import UNASKED, Example, targets_of
+from .first_pass import count_ngrams, fit_first_pass
+
+# With ordinary chat to measure on: the share of it that passes for an alert, and for distress.
+_PASSING = {ALERT: 0.015, DISTRESS: 0.015}
+# Without: the share of each head's own rows that may be cleared.
+_LOST = 0.005
+_LONGEST = 3_000
+
+
+@dataclass(frozen=True)
+class Selection:
+    first_pass: FirstPass
+    gate: np.ndarray
+    # What the later voters learn from; the arrays have a row for each passage.
+    passages: list[Passage]
+    margins: np.ndarray
+    targets: np.ndarray
+    # The example that it came from, and whether it passed the gate.
+    origins: np.ndarray
+    admitted: np.ndarray
+
+
+def select_passages(
+    examples: Sequence[Example], folds: np.ndarray, ordinary: Sequence[str], seed: int
+) -> Selection:
+    texts, targets = [normalise(example.post.text) for example in examples], targets_of(examples)
+    heads = [text[:_LONGEST] for text in texts]
+    counts = count_ngrams(heads)
+    first_pass = fit_first_pass(counts, targets, seed)
+    unseen, margins = {}, np.zeros(targets.shape)
+    for fold in np.unique(folds):
+        rows, held_out = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+        unseen[fold] = fit_first_pass(counts[rows], targets[rows], seed)
+        margins[held_out] = unseen[fold].margins([heads[row] for row in held_out])
+    thresholds = _thresholds(margins, targets, first_pass, [normalise(text) for text in ordinary])
+
+    rules = Rules.load()
+    gates = {fold: Gate(model, thresholds, rules) for fold, model in unseen.items()}
+    # The voters also meet some of what the gate clears, and all of it that is of concern.
+    chance = min(1, 0.5 * (targets[:, DISTRESS] == 1).sum() / len(examples) + 500 / len(examples))
+    spared = (np.random.default_rng(seed).random(len(examples)) < chance) | (targets[:, DISTRESS] == 1)
+    found: list[tuple[Candidate, np.ndarray, int, bool]] = []
+    for row, (example, text) in enumerate(zip(examples, texts, strict=True)):
+        windows, sentences = gates[folds[row]].candidates(example.post, text)
+        found += [(*taught, row, True) for taught in _teach(windows, sentences, targets[row])]
+        if spared[row] and not windows:
+            window = cut(text)[0][0]
+            cleared = Candidate(Passage(window, normalise(window), example.post, rules), margins[row])
+            found.append((cleared, targets[row], row, False))
+    candidates, *columns = zip(*found, strict=True)
+    passages, first = zip(*candidates, strict=True)
+    return Selection(first_pass, thresholds, list(passages), np.array(first), *map(np.array, columns))
+
+
+def _teach(
+    windows: list[Candidate], sentences: list[Candidate], targets: np.ndarray
+) -> list[tuple[Candidate, np.ndarray]]:
+    """A label belongs to the whole text, so it goes to the window, and the sentence, that best bear it out."""
+
+    def telling(candidate: Candidate) -> float:
+        return candidate.margins[ALERT if targets[ALERT] else DISTRESS] + candidate.passage.reading.risk
+
+    taught = [(max(windows, key=telling), targets)] if windows else []
+    if sentences:
+        sentence = max(sentences, key=telling)
+        if not (targets[DISTRESS] and taught) or telling(sentence) > telling(taught[0][0]):
+            # Its urgency may lie in another sentence.
+            alone = targets.copy()
+            alone[URGENT] = UNASKED
+            taught.append((sentence, alone))
+    return taught
+
+
+def _thresholds(
+    margins: np.ndarray, targets: np.ndarray, first_pass: FirstPass, ordinary: list[str]
+) -> np.ndarray:
+    kept = [np.quantile(margins[targets[:, head] == 1, head], _LOST) - 0.05 for head in _PASSING]
+    # With few rows the lowest of them says little about the next, so the gate is never stricter than this.
+    thresholds = np.tile(np.minimum(kept, -0.8), (len(LANGUAGES), 1))
+    for language in range(len(LANGUAGES)):
+        if texts := [text[:_LONGEST] for text in ordinary if language_of(text) == language]:
+            usual = first_pass.margins(texts)
+            thresholds[language] = [
+                np.quantile(usual[:, head], 1 - share) for head, share in _PASSING.items()
+            ]
+    return thresholds

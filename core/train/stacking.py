@@ -1,0 +1,44 @@
+"""Fits the stack on the voters' out-of-fold margins."""
+
+from collections.abc import Collection
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from ..detect.first_pass import HEADS
+from ..detect.passages import LANGUAGES
+from ..detect.stack import INPUTS, Stack
+from .examples import UNASKED
+
+_C = 0.3
+# How freely a language's weights may differ from the shared ones.
+_APART = 0.3
+_FEWEST = 5
+_RULES_FOR_HEAD = ("rules/risk", "rules/distress", "rules/urgency")
+_CHINESE = INPUTS.index("text/chinese")
+
+
+def fit_stack(inputs: np.ndarray, targets: np.ndarray, without: Collection[str]) -> Stack:
+    heard = np.array([name.partition("/")[0] not in without for name in INPUTS])
+    shared = inputs * heard
+    sides = _APART * np.array([-1, 1])
+    features = np.hstack([shared, shared * sides[inputs[:, _CHINESE].astype(int), None]])
+    weights = np.zeros((len(LANGUAGES), len(HEADS), len(INPUTS)))
+    bias = np.zeros(weights.shape[:2])
+    for head in HEADS:
+        rows = targets[:, head] != UNASKED
+        if np.bincount(targets[rows, head], minlength=2).min() < _FEWEST:
+            # The rows cannot teach this head, so the rules answer it: most files have no `urgent`.
+            weights[:, head, INPUTS.index(_RULES_FOR_HEAD[head])], bias[:, head] = 8, -4
+            continue
+        regression = LogisticRegression(C=_C, solver="newton-cholesky").fit(
+            features[rows], targets[rows, head]
+        )
+        common, apart = np.split(regression.coef_[0], 2)
+        weights[:, head], bias[:, head] = common + sides[:, None] * apart, regression.intercept_
+    return Stack(np.array(INPUTS), weights, bias)
+
+
+def stacked(stack: Stack, inputs: np.ndarray) -> np.ndarray:
+    """The log-odds for each row of inputs and each head."""
+    return np.array([stack.logits(row, int(row[_CHINESE])) for row in inputs])

@@ -1,0 +1,75 @@
+"""From labelled posts to a model. The shipped model and a user's are made by this one path."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..assessment import Level
+from ..detect.cascade import Cascade
+from ..detect.detector import lexicon_digests
+from ..detect.first_pass import ALERT
+from ..detect.model import EncoderStage, Model, Weights
+from ..detect.passages import LANGUAGES
+from ..detect.rules import Rules
+from ..detect.stack import Calibration
+from .calibration import CLEARED, FEWEST_ORDINARY, by_f, by_rates, read_ordinary
+from .examples import Example
+from .panel import Panel, Recipe, fit_panel
+from .stacking import fit_stack, stacked
+
+# The share of ordinary chat that reaches the encoder, which costs as much as 300 first passes.
+_EMBEDDED = 0.006
+# Without ordinary chat to measure on, only passages below these log-odds are spared it.
+_HOPELESS = -5.0
+
+
+def train(examples: Sequence[Example], recipe: Recipe) -> Model:
+    model = assemble(fit_panel(examples, recipe))
+    counts = Counter(example.level for example in examples)
+    return replace(model, card={**model.card, "rows": {level.value: counts[level] for level in Level}})
+
+
+def assemble(panel: Panel, without: Collection[str] = ()) -> Model:
+    """Stack and calibrate the voters. Leaving some out shows what they add."""
+    selection, recipe = panel.selection, panel.recipe
+    inputs, targets = panel.inputs[selection.admitted], selection.targets[selection.admitted]
+    card = {
+        "lexicons": {**lexicon_digests(), "categories": panel.lists.digest},
+        "encoder": recipe.encoder and recipe.encoder.name,
+        "seed": recipe.seed,
+        **panel.notes,
+    }
+
+    def by_example(raw: np.ndarray) -> Calibration:
+        highest = np.full(panel.targets.shape, CLEARED)
+        np.maximum.at(highest, selection.origins[selection.admitted], raw)
+        return by_f(highest, panel.targets)
+
+    stack = fit_stack(inputs, targets, {*without, "embedding"})
+    raw = stacked(stack, inputs)
+    weights = Weights(
+        selection.first_pass, selection.gate, panel.categories, panel.ngrams, stack, by_example(raw), None
+    )
+    gate = np.full(len(LANGUAGES), _HOPELESS)
+    if recipe.ordinary:
+        usual, languages = read_ordinary(
+            Cascade(Model(weights, panel.lists, card), Rules.load(), None), recipe.ordinary
+        )
+        weights = replace(weights, calibration=by_rates(weights.calibration, usual, languages))
+        for language in np.flatnonzero(np.bincount(languages) >= FEWEST_ORDINARY):
+            gate[language] = np.quantile(usual[languages == language, ALERT], 1 - _EMBEDDED)
+    if panel.embedding and "embedding" not in without:
+        stack = fit_stack(inputs, targets, without)
+        raw = np.where(raw[:, [ALERT]] >= _HOPELESS, stacked(stack, inputs), raw)
+        stage = EncoderStage(gate, panel.embedding, stack, by_example(raw))
+        if recipe.ordinary:
+            cascade = Cascade(
+                Model(replace(weights, encoder=stage), panel.lists, card), Rules.load(), recipe.encoder
+            )
+            stage = replace(
+                stage, calibration=by_rates(stage.calibration, *read_ordinary(cascade, recipe.ordinary))
+            )
+        weights = replace(weights, encoder=stage)
+    return Model(weights, panel.lists, card)
