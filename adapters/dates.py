@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
+from functools import partial
 
 from dateutil import parser
 
@@ -40,16 +41,21 @@ def parse_time(value: object, order: DateOrder | None = None) -> datetime | None
     if isinstance(value, date):
         return datetime.combine(value, _NOON)
     spelled = str(value).strip()[:100]
-    with suppress(ValueError):
-        parsed = datetime.fromisoformat(spelled) if not _NUMBER.fullmatch(spelled) else _from_number(spelled)
-        return parsed if len(spelled) > 10 or spelled[4:5] != "-" else parse_time(parsed.date())
-    with suppress(ValueError, OverflowError):
-        return _from_words(spelled, order)
+    for read in _from_number, _from_iso, partial(_from_words, order=order):
+        with suppress(ValueError, OverflowError):
+            parsed = read(spelled)
+            # The years 1 and 1970 are how programs spell "unknown".
+            return parsed if 1970 < parsed.year < 2200 else None
     return None
 
 
+def _from_iso(spelled: str) -> datetime:
+    parsed = datetime.fromisoformat(spelled)
+    return parsed if len(spelled) > 10 else datetime.combine(parsed.date(), _NOON)
+
+
 def _from_number(spelled: str) -> datetime:
-    number = float(spelled.replace(",", "."))
+    number = float(spelled.replace(",", ".")) if _NUMBER.fullmatch(spelled) else 0
     if 20_000 < number < 80_000:
         days = number + 0.5 if spelled.isdigit() else number
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(days * 86_400))
@@ -65,8 +71,6 @@ def _from_words(spelled: str, order: DateOrder | None) -> datetime:
     day_first = order is DateOrder.DAY_FIRST and bool(_NUMERIC.match(spelled))
     unset = datetime.combine(date.min, time())
     parsed = parser.parse(spelled, default=unset, dayfirst=day_first, tzinfos=_offset)
-    if parsed.year < 1900:
-        raise ValueError
     parsed.utcoffset()  # Raises for an offset of more than a day.
     has_time = ":" in spelled or parsed.time() != time()
     return parsed if has_time else datetime.combine(parsed.date(), _NOON)

@@ -2,10 +2,11 @@
 
 import json
 import re
+from calendar import timegm
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from html import escape
 from io import BytesIO
 from typing import Any
@@ -129,7 +130,7 @@ def _xml_time(entry: Any) -> datetime | None:
     if key not in entry:
         return None
     in_utc = entry.get(f"{key}_parsed")
-    return parse_time(_WEEKDAY.sub("", entry[key])) or (in_utc and datetime(*in_utc[:5], tzinfo=UTC))
+    return parse_time(_WEEKDAY.sub("", entry[key])) or parse_time(in_utc and timegm(in_utc))
 
 
 def _json_feed(text: str, url: str) -> tuple[str, list[_Entry], Any]:

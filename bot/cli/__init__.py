@@ -5,6 +5,9 @@ import sys
 import typer
 
 from ...core.errors import NightlightError
+from .check import check
+from .scan import scan
+from .search import search
 
 app = typer.Typer(
     help="Notices distress and suicidal ideation in Chinese and English, and privately alerts moderators.",
@@ -14,6 +17,9 @@ app = typer.Typer(
     # Typer's tracebacks can show local variables, and those hold members' words.
     pretty_exceptions_enable=False,
 )
+app.command()(check)
+app.command()(scan)
+app.command()(search)
 
 
 def main() -> None:

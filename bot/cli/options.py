@@ -18,3 +18,5 @@ Dates = Annotated[DateOrder | None, typer.Option(help="How to read 01/02/2024, i
 JsonLines = Annotated[bool, typer.Option("--json", help="Print a line of JSON for every message.")]
 Html = Annotated[Path | None, typer.Option("--html", metavar="OUT", help="Write the findings as one page.")]
 RulesOnly = Annotated[bool, typer.Option("--rules-only", help="Use the word lists and rules, and no model.")]
+Top = Annotated[int, typer.Option(metavar="N", min=0, max=5000, help="How many findings to print.")]
+TOP = 50

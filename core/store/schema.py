@@ -180,3 +180,27 @@ marks = Table(
     Column("name", String, primary_key=True),
     Column("value", String, nullable=False),
 )
+
+feeds = Table(
+    "feeds",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    community_column(),
+    Column("fingerprint", LargeBinary, nullable=False),
+    Column("sealed", LargeBinary, nullable=False),
+    Column("sealed_place", LargeBinary),
+    Column("paused", Boolean, nullable=False, default=False),
+    Column("due_at", Double, nullable=False, default=0),
+    # Nobody crawls it before then: a process has leased it, or the site asked for a pause.
+    Column("held_until", Double, nullable=False, default=0),
+    Column("leased", Boolean, nullable=False, default=False),
+    Column("read_at", Double),
+    Column("failures", Integer, nullable=False, default=0),
+    Column("problem", String),
+    Column("reported", Boolean, nullable=False, default=False),
+    Column("posts", BigInteger, nullable=False, default=0),
+    Column("found", BigInteger, nullable=False, default=0),
+    UniqueConstraint("community_id", "fingerprint", name="one_feed_an_address"),
+    # A removed feed's number must never come to mean another.
+    sqlite_autoincrement=True,
+)

@@ -1,0 +1,1 @@
+"""Ranked findings, and the page that shows them."""
