@@ -6,8 +6,10 @@ import typer
 
 from ...core.errors import NightlightError
 from .check import check
+from .evaluate import evaluate
 from .scan import scan
 from .search import search
+from .train import train
 
 app = typer.Typer(
     help="Notices distress and suicidal ideation in Chinese and English, and privately alerts moderators.",
@@ -20,6 +22,8 @@ app = typer.Typer(
 app.command()(check)
 app.command()(scan)
 app.command()(search)
+app.command()(train)
+app.command()(evaluate)
 
 
 def main() -> None:

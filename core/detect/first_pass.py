@@ -41,7 +41,7 @@ def _hash(joined: str) -> np.ndarray:
 class FirstPass:
     """Weights are whole numbers, so a sum is the same in any order and any batch."""
 
-    # A row for each bucket: its weight for each head, then its squared rarity, from which a text's norm comes.
+    # A row for each bucket: its weight for each head, then its squared rarity, for the text's norm.
     table: np.ndarray
     scale: np.ndarray
     bias: np.ndarray

@@ -11,7 +11,7 @@ from .first_pass import ALERT, DISTRESS, FirstPass
 from .passages import Passage, cut, language_of
 from .rules import Rules
 
-# Every piece of a long text meets the first pass and the rules; of each kind, this many meet the other voters.
+# The first pass and the rules read every piece; each passes on this many windows, and as many sentences.
 _MOST_PIECES = 3
 # A sentence is read out of its context only for a cue or a clear lead over the gate.
 _SENTENCE_LEAD = 0.5

@@ -38,7 +38,7 @@ class EncoderStage:
 @dataclass(frozen=True)
 class Weights:
     first_pass: FirstPass
-    # By language: the first-pass margins, for an alert and for distress, from which a passage is read in full.
+    # By language: the first-pass margins, for an alert and for distress, that open the gate.
     gate: np.ndarray
     categories: CategorySvm
     ngrams: NgramSvm

@@ -9,6 +9,7 @@ from ..detect.cascade import Cascade
 from ..detect.first_pass import ALERT, DISTRESS, HEADS, URGENT
 from ..detect.passages import LANGUAGES, language_of
 from ..detect.stack import Calibration
+from ..errors import InputError
 from .examples import UNASKED
 from .measures import f_curve
 
@@ -47,6 +48,15 @@ def by_rates(fallback: Calibration, raw: np.ndarray, languages: np.ndarray) -> C
             knots[language, DISTRESS] = np.quantile(usual[:, DISTRESS], 1 - np.array(_DISTRESS_RATES))
             knots[language, :URGENT] = _rising(knots[language, :URGENT])
     return Calibration(knots)
+
+
+def check_ordinary(texts: Sequence[str]) -> None:
+    most = np.bincount([language_of(text) for text in texts], minlength=1).max()
+    if most < FEWEST_ORDINARY:
+        raise InputError(
+            f"too few ordinary messages: a false-alert rate needs {FEWEST_ORDINARY:,} in one language "
+            f"that are not among the training rows, and there are {most:,}"
+        )
 
 
 def read_ordinary(cascade: Cascade, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -35,6 +35,8 @@ def check_labels(examples: Sequence[Example]) -> None:
         )
     alerts = counts[Level.RISK] + counts[Level.URGENT]
     sides = {"risk or urgent": alerts, "none or distress": len(examples) - alerts}
+    if alerts == len(examples):
+        sides = {level.value: counts[level] for level in (Level.RISK, Level.URGENT)}
     for labels, count in sides.items():
         if count < FEWEST_ROWS:
             raise InputError(f"too few rows: {count} are labelled {labels}, and training needs {FEWEST_ROWS}")
@@ -58,6 +60,8 @@ def assign_folds(examples: Sequence[Example], count: int, seed: int) -> np.ndarr
     """A fold for each example: stratified, with groups kept whole unless there are too few of them."""
     keys = [example.group or example.post.user or normalise(example.post.text) for example in examples]
     alerts = np.array([example.level.alerts for example in examples])
+    if alerts.all():
+        alerts = np.array([example.level == Level.URGENT for example in examples])
     for groups in (keys, range(len(examples))):
         numbers: dict[object, int] = {}
         members = np.array([numbers.setdefault(key, len(numbers)) for key in groups])
@@ -72,7 +76,7 @@ def assign_folds(examples: Sequence[Example], count: int, seed: int) -> np.ndarr
 
 
 def oversampled(targets: np.ndarray, seed: int) -> np.ndarray:
-    """How often each row counts for each head, once the rarer class is drawn again until it is half the other."""
+    """How often each row counts for each head, once the rarer class is repeated to half the other."""
     random = np.random.default_rng(seed)
     counts = (targets != UNASKED).astype(np.float32)
     for head, column in enumerate(targets.T):

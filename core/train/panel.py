@@ -16,7 +16,7 @@ from ..detect.ngram_svm import NgramSvm
 from ..detect.stack import stack_inputs
 from ..detect.svm import RbfSvm
 from ..detect.word_lists import WordLists, shipped_categories
-from .examples import FEWEST_ROWS, Example, assign_folds, check_labels, targets_of, with_pace
+from .examples import FEWEST_ROWS, Example, assign_folds, targets_of, with_pace
 from .genetic import select_features
 from .ngram_svm import HuangFeatures
 from .selection import Selection, select_passages
@@ -55,7 +55,6 @@ class Panel:
 
 
 def fit_panel(examples: Sequence[Example], recipe: Recipe) -> Panel:
-    check_labels(examples)
     examples = with_pace(examples)
     lists = recipe.categories or shipped_categories()
     with tqdm(desc="Training", total=4, leave=False, disable=not recipe.progress) as bar:

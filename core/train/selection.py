@@ -68,7 +68,7 @@ def select_passages(
 def _teach(
     windows: list[Candidate], sentences: list[Candidate], targets: np.ndarray
 ) -> list[tuple[Candidate, np.ndarray]]:
-    """A label belongs to the whole text, so it goes to the window, and the sentence, that best bear it out."""
+    """A text's label goes to the window, and the sentence, that best bear it out."""
 
     def telling(candidate: Candidate) -> float:
         return candidate.margins[ALERT if targets[ALERT] else DISTRESS] + candidate.passage.reading.risk

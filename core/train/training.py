@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from random import Random
 
 import numpy as np
 
@@ -15,7 +16,8 @@ from ..detect.passages import LANGUAGES
 from ..detect.rules import Rules
 from ..detect.stack import Calibration
 from .calibration import CLEARED, FEWEST_ORDINARY, by_f, by_rates, read_ordinary
-from .examples import Example
+from .examples import Example, check_labels
+from .own_examples import own_examples
 from .panel import Panel, Recipe, fit_panel
 from .stacking import fit_stack, stacked
 
@@ -26,9 +28,16 @@ _HOPELESS = -5.0
 
 
 def train(examples: Sequence[Example], recipe: Recipe) -> Model:
-    model = assemble(fit_panel(examples, recipe))
+    check_labels(examples)
+    borrowed = []
+    if all(example.level.alerts for example in examples):
+        # A model that never met a harmless message would alert on every one.
+        harmless = [example for example in own_examples() if example.level == Level.NONE]
+        borrowed = Random(recipe.seed).sample(harmless, min(len(examples), len(harmless)))
+    model = assemble(fit_panel([*examples, *borrowed], recipe))
     counts = Counter(example.level for example in examples)
-    return replace(model, card={**model.card, "rows": {level.value: counts[level] for level in Level}})
+    rows = {level.value: counts[level] for level in Level}
+    return replace(model, card={**model.card, "rows": rows, "borrowed": len(borrowed)})
 
 
 def assemble(panel: Panel, without: Collection[str] = ()) -> Model:
