@@ -72,9 +72,8 @@ class _Reader:
         else:
             kind, points, personal = self._heading
             for entry in filter(None, map(str.strip, line.split(";"))):
-                parts = tuple(map(self._part, entry.strip("^$").split("~")))
                 self.terms.append(
-                    Term(group, kind, points, parts, entry[0] == "^", entry[-1] == "$", personal)
+                    Term(group, kind, points, tuple(map(self._part, entry.split("~"))), personal)
                 )
 
     def _part(self, source: str) -> tuple[str, ...]:
@@ -82,7 +81,7 @@ class _Reader:
             spellings = self._expand(source.strip())
             if " " in source:
                 spellings = [" ".join(spelling.split()) for spelling in spellings]
-            if not all(spellings):
+            if not all(spelling.strip("^$") for spelling in spellings):
                 raise ValueError("a term, and each side of a ~, needs a word that is not optional")
             self._parts[source] = tuple(spellings)
         return self._parts[source]

@@ -13,6 +13,8 @@ from .terms import Match, Term
 
 _Span = tuple[int, int]
 _Hit = tuple[int, int, int]
+# The part that a spelling belongs to, and whether it must open, and close, a clause there.
+_Use = tuple[int, bool, bool]
 
 _LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
 # What a ~ may skip: three English words or six Chinese characters, in one clause, with no negation.
@@ -51,13 +53,16 @@ class Scanner:
             self._terms[key].append((term, numbers))
             if is_telling(term):
                 self._telling_terms[key].append((term, numbers))
-        spellings: dict[str, tuple[int, ...]] = {}
+        spellings: dict[str, list[_Use]] = defaultdict(list)
         for part, number in parts.items():
-            for spelling in set(part):
-                spellings[spelling] = (*spellings.get(spelling, ()), number)
-        self._parts = list(spellings.values())
-        keys = self._telling_terms.keys()
-        self._telling = {at for at, numbers in enumerate(self._parts) if not keys.isdisjoint(numbers)}
+            anywhere = (number, False, False)
+            for marked in part:
+                spelling = marked.strip("^$")
+                use = anywhere if spelling == marked else (number, marked[0] == "^", marked[-1] == "$")
+                spellings[spelling].append(use)
+        self._uses = list(spellings.values())
+        keys = self._telling_terms
+        self._telling = {at for at, uses in enumerate(self._uses) for use in uses if use[0] in keys}
         self._automaton = AhoCorasick(spellings, implementation=Implementation.ContiguousNFA)
 
     def find(self, text: str) -> list[Match]:
@@ -78,16 +83,16 @@ class Scanner:
         found: dict[int, list[_Span]] = defaultdict(list)
         for spelling, start, end in hits:
             if stands_alone(text, start, end):
-                for part in self._parts[spelling]:
-                    found[part].append((start, end))
+                for part, opens, closes in self._uses[spelling]:
+                    if (not opens or _CLAUSE_START.match(text, start)) and (
+                        not closes or _CLAUSE_END.match(text, end)
+                    ):
+                        found[part].append((start, end))
         for key in sorted(found.keys() & terms.keys()):
             for term, parts in terms[key]:
                 if all(map(found.__contains__, parts)):
                     for start, end in _chains(text, [found[part] for part in parts]):
-                        if (not term.opens_clause or _CLAUSE_START.match(text, start)) and (
-                            not term.closes_clause or _CLAUSE_END.match(text, end)
-                        ):
-                            yield Match(start, end, term)
+                        yield Match(start, end, term)
 
 
 def _rarity(part: tuple[str, ...]) -> int:

@@ -60,10 +60,8 @@ class Term:
     group: str
     kind: str
     points: float
-    # The spellings of each part. Between two parts, a few words may stand.
+    # The spellings of each part, with any ^ and $. Between two parts, a few words may stand.
     parts: tuple[tuple[str, ...], ...]
-    opens_clause: bool = False
-    closes_clause: bool = False
     # The words themselves say whom they are about, as in "nobody would miss me".
     personal: bool = False
 
