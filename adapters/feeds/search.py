@@ -1,7 +1,7 @@
 """Keywords in, whole posts out: every engine at once, then every page."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...core.errors import ConfigError, InputError, LimitError
@@ -44,24 +44,15 @@ def check_keywords(keywords: Sequence[str]) -> list[str]:
     return words
 
 
-async def search(
-    outside: Outside,
-    keywords: Sequence[str],
-    limit: int = HITS,
-    progress: Callable[[Search], None] = lambda _: None,
-) -> Search:
-    """`limit` is for each keyword on each engine."""
-    keywords, engines, state = check_keywords(keywords), engines_of(outside), Search()
+async def search(outside: Outside, keywords: Sequence[str], state: Search, limit: int = HITS) -> None:
+    """Fills `state` as it goes. `limit` is for each keyword on each engine."""
+    keywords, engines = check_keywords(keywords), engines_of(outside)
     if not engines:
         raise ConfigError(
             "no search engine is set. "
             "Set NIGHTLIGHT_SEARXNG_URL, NIGHTLIGHT_RSSHUB_URL or NIGHTLIGHT_MASTODON_URL"
         )
     met: set[str] = set()
-
-    def step() -> None:
-        state.steps_done += 1
-        progress(state)
 
     async def ask(name: str, engine: Engine, service: Service, keyword: str) -> None:
         mine: set[str] = set()
@@ -76,7 +67,7 @@ async def search(
                     break
         except FetchError as error:
             state.failures[name] = error.problem
-        step()
+        state.steps_done += 1
 
     def keep(name: str, post: PublicPost) -> None:
         if not post.partial or post.id not in met:
@@ -97,11 +88,10 @@ async def search(
                 state.hits[post.id] = name, whole
             else:
                 del state.hits[post.id]
-        step()
+        state.steps_done += 1
 
     state.steps = len(keywords) * len(engines)
     async with asyncio.TaskGroup() as tasks:
         for keyword in keywords:
             for name, (engine, service) in engines.items():
                 tasks.create_task(ask(name, engine, service, keyword))
-    return state

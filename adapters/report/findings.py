@@ -23,6 +23,12 @@ def printable(text: str) -> str:
     return UNPRINTABLE.sub("\ufffd", text.replace("\r", " "))
 
 
+def gravity(assessment: Assessment) -> tuple[int, float]:
+    """What findings are ranked by: the level, then the score that belongs to it."""
+    distress = assessment.level is Level.DISTRESS
+    return assessment.level.rank, assessment.distress if distress else assessment.score
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     """A long text is kept only as its `pieces`."""
@@ -54,8 +60,7 @@ class Findings:
         if assessment.level is Level.NONE:
             return
         self._met += 1
-        score = assessment.score if assessment.level.alerts else assessment.distress
-        rank = assessment.level.rank, score, -self._met
+        rank = *gravity(assessment), -self._met
         if len(self._gravest) == MAX_FINDINGS:
             if rank < self._gravest[0][0]:
                 return

@@ -11,7 +11,7 @@ from tempfile import NamedTemporaryFile
 from ...core.assessment import Level, Reason
 from ...core.errors import InputError
 from ..links import web_link
-from .findings import Findings, printable
+from .findings import Findings, gravity, printable
 
 _HERE = Path(__file__).parent
 
@@ -44,6 +44,7 @@ def write_report(path: Path, title: str, findings: Findings, why: Callable[[Iter
         made=datetime.now().astimezone(),
         findings=findings,
         ranked=ranked,
+        gravity=gravity,
         levels=sorted(set(Level) - {Level.NONE}, reverse=True),
         sources=Counter(finding.row.source for finding in ranked).most_common(),
         style=style,

@@ -58,7 +58,12 @@ class Results:
 
     def finish(self, title: str, top: int, for_report: Findings | None = None) -> None:
         if self._html:
-            write_report(self._html, title, for_report or self.findings, why)
+            write_report(
+                self._html,
+                f"{title} · {self.findings.read:,} read{' just now' if for_report else ''}",
+                for_report or self.findings,
+                why,
+            )
         if not self._as_json:
             for rank, finding in enumerate(self.findings.ranked()[:top], 1):
                 self._print(rank, finding)
@@ -86,7 +91,7 @@ class Results:
     def _summary(self, top: int) -> str:
         found = self.findings
         if not found.read:
-            return "No messages were read."
+            return "There was nothing new to read."
         counts = (f"{found.counts[level]:,} {level}" for level in (Level.URGENT, Level.RISK, Level.DISTRESS))
         summary = f"Read {found.read:,}: {', '.join(counts) if found.flagged else 'nothing flagged'}."
         if found.flagged > top:

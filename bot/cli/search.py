@@ -21,7 +21,7 @@ def search(
     import asyncio
 
     from ...adapters.feeds import search as searching
-    from ..outside import open_outside
+    from ..feeds.outside import open_outside
     from ..settings import load_settings
     from ..wording import wording
     from .loading import load_detector
@@ -29,19 +29,18 @@ def search(
 
     results, outside = Results(as_json, html), open_outside(load_settings())
 
-    async def gather() -> searching.Search:
-        try:
-            with results.progress() as show:
-                return await searching.search(
-                    outside,
-                    words,
-                    limit,
-                    lambda now: show(f"{len(now.hits)} posts", now.steps_done, now.steps),
-                )
-        finally:
-            await outside.web.close()
+    found, english = searching.Search(), wording("en")
 
-    found, english = asyncio.run(gather()), wording("en")
+    async def gather() -> None:
+        task = asyncio.create_task(searching.search(outside, words, found, limit))
+        with results.progress() as show:
+            while not task.done():
+                await asyncio.wait([task], timeout=0.2)
+                show(f"{len(found.hits)} posts", found.steps_done, found.steps)
+        await outside.web.close()
+        task.result()
+
+    asyncio.run(gather())
     for engine, problem in found.failures.items():
         why = english.text(f"feeds.problem.{problem}")
         results.note(english.text("search.engine_failed", engine=engine, why=why))

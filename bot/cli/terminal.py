@@ -9,7 +9,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from ...adapters.report.findings import UNPRINTABLE, Piece, printable
+from ...adapters.report.findings import UNPRINTABLE, Piece, gravity, printable
 from ...core.assessment import Assessment, Level, Reason
 from ..wording import wording
 
@@ -42,8 +42,7 @@ def why(reasons: Iterable[Reason]) -> str:
 
 
 def heading(assessment: Assessment) -> Text:
-    level = assessment.level
-    score = assessment.distress if level is Level.DISTRESS else assessment.score
+    level, (_, score) = assessment.level, gravity(assessment)
     reasons = "no signs found" if level is Level.NONE else why(assessment.reasons)
     return Text.assemble((level.value, f"bold {_COLOURS[level]}"), f" {score:.2f}  {reasons}")
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 import httpx
 
-from ..adapters.feeds.guard import Guard, Host, host_of
-from ..adapters.feeds.services import Outside, Service
-from ..adapters.feeds.web import Web
-from ..core.errors import ConfigError
-from .settings import Settings
+from ...adapters.feeds.guard import Guard, Host, host_of
+from ...adapters.feeds.services import Outside, Service
+from ...adapters.feeds.web import Web
+from ...core.errors import ConfigError
+from ..settings import Settings
 
 
 def open_outside(settings: Settings, also_allowed: Iterable[Host] = ()) -> Outside:

@@ -1,0 +1,1 @@
+"""Crawls and searches of public posts, for a community or the command line."""

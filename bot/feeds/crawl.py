@@ -1,0 +1,116 @@
+"""Crawling: each feed on its own, from its download to its cases."""
+
+import asyncio
+import logging
+import random
+from collections.abc import Callable, Sequence
+from contextlib import aclosing, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from ...adapters.feeds.kinds import Bookmark, Kind, read_news
+from ...adapters.feeds.pages import off_loop
+from ...adapters.feeds.posts import PublicPost
+from ...adapters.feeds.problems import FetchError, Problem
+from ...adapters.feeds.summaries import Owed, Summaries
+from ...core.community import HOUR, MINUTE, Community
+from ...core.errors import ConfigError, StorageError
+from ...core.faults import log_fault
+from ...core.ports import Trouble
+from ...core.screening.pipeline import Screening
+from ...core.store import feeds
+from ...core.store.feeds import Feed
+from ..desk import Desk
+from .messages import message_of
+
+log = logging.getLogger(__name__)
+
+# Told of each batch of posts that has been screened.
+Listener = Callable[[Feed, Sequence[PublicPost], Screening], None]
+
+_MOST_AT_ONCE = 1000
+_LONGEST_BACKOFF = 6 * HOUR
+# Small, because chat waits while a batch holds the database's one writer.
+_BATCH = 10
+
+
+@dataclass(frozen=True)
+class _Place:
+    bookmark: Bookmark | None = None
+    owed: list[Owed] = field(default_factory=list)
+
+
+_PLACE = TypeAdapter(_Place)
+
+
+async def start_crawls(
+    desk: Desk, communities: Sequence[Community], *, early: bool = False, listener: Listener | None = None
+) -> list[Feed]:
+    """Start on the feeds that are due, without waiting for any. Call `keep_leases` while they run."""
+    crawls, by_id = desk.outreach.crawls, {community.id: community for community in communities}
+    room = _MOST_AT_ONCE - len(crawls)
+    leased = await desk.store.write(feeds.lease, by_id.keys(), desk.clock(), room, early=early)
+    for feed in leased:
+        if feed.id not in crawls:
+            crawls[feed.id] = asyncio.create_task(_crawl(desk, by_id[feed.community_id], feed, listener))
+            crawls[feed.id].add_done_callback(lambda _, feed_id=feed.id: crawls.pop(feed_id))
+    return leased
+
+
+async def keep_leases(desk: Desk) -> None:
+    if running := list(desk.outreach.crawls):
+        await desk.store.write(feeds.hold, running, desk.clock() + feeds.LEASE_SECONDS)
+
+
+async def _crawl(desk: Desk, community: Community, feed: Feed, listener: Listener | None) -> None:
+    """Its place is saved last, so after a crash the posts are read again, and their cases are known."""
+    try:
+        await _read(desk, community, feed, listener)
+    except asyncio.CancelledError:
+        with suppress(StorageError):
+            await desk.store.write(feeds.hold, [feed.id], 0)
+        raise
+    except StorageError as error:  # The lease runs out, and it is tried again.
+        log_fault(log, f"crawling feed {feed.id}", error)
+    except Exception as error:
+        if not isinstance(error, FetchError | ConfigError):
+            log_fault(log, f"crawling feed {feed.id}", error)
+        unusual = Problem.SETTINGS if isinstance(error, ConfigError) else Problem.NOT_A_FEED
+        with suppress(StorageError):
+            await _back_off(desk, feed, error if isinstance(error, FetchError) else FetchError(unusual))
+
+
+async def _read(desk: Desk, community: Community, feed: Feed, listener: Listener | None) -> None:
+    outside, last = desk.outreach.outside, _PLACE.validate_python(await desk.store.read(feeds.place, feed.id))
+    news = await read_news(outside, Kind(feed.kind), feed.address, last.bookmark)
+    summaries, found = Summaries(outside.web, last.owed), 0
+    async with aclosing(summaries.in_full(news.posts)) as ready:
+        async for posts in ready:
+            for start in range(0, len(posts), _BATCH):
+                batch, now = posts[start : start + _BATCH], desk.clock()
+                messages = [message_of(community, post, feed.title, not last.bookmark, now) for post in batch]
+                # On the parser's thread, so that a crawl never fills those that chat needs.
+                screening = await off_loop(desk.pipeline.screen, messages, now)
+                found += len(screening.filed)
+                if screening.failed:
+                    await desk.report(community, Trouble.DETECTOR_FAILED)
+                if listener:
+                    listener(feed, batch, screening)
+    place: Any = _PLACE.dump_python(_Place(news.bookmark, summaries.owed), mode="json")
+    now, wait = desk.clock(), MINUTE if news.unfinished else desk.settings.crawl_minutes * MINUTE
+    await desk.store.write(feeds.note_read, feed.id, place, len(news.posts), found, now, now + _jitter(wait))
+
+
+async def _back_off(desk: Desk, feed: Feed, error: FetchError) -> None:
+    now, usual = desk.clock(), desk.settings.crawl_minutes * MINUTE
+    wait = _jitter(max(usual, min(usual * 2 ** min(feed.failures, 10), _LONGEST_BACKOFF)))
+    held_until = now + error.retry_after
+    await desk.store.write(
+        feeds.note_failure, feed.id, error.problem, max(now + wait, held_until), held_until
+    )
+
+
+def _jitter(seconds: float) -> float:
+    return seconds * random.uniform(0.85, 1.15)
