@@ -22,7 +22,6 @@ class Problem(StrEnum):
     SERVER_ERROR = "server_error"
     NOT_A_FEED = "not_a_feed"
     SETTINGS = "settings"
-    SETTINGS = "settings"
     NO_RSSHUB = "no_rsshub"
     NO_MASTODON = "no_mastodon"
     SEARXNG_JSON = "searxng_json"

@@ -23,9 +23,8 @@ from .saved import SavedFile
 log = logging.getLogger(__name__)
 
 _LEVELS = {level.value: level for level in Level}
-_YES_OR_NO = dict.fromkeys(("true", "yes", "y", "t", "1", "1.0", "是"), True) | dict.fromkeys(
-    ("false", "no", "n", "f", "0", "0.0", "否"), False
-)
+_YES = ("true", "yes", "y", "t", "1", "1.0", "是")
+_NO = ("false", "no", "n", "f", "0", "0.0", "否")
 _CLOCK = re.compile(r"\d{1,2}:\d\d")
 
 
@@ -103,9 +102,11 @@ class _Reading:
 
     def _repost(self, line: int, fields: Mapping[str, Any]) -> bool | None:
         value = plain(fields.get("repost")).lower()
-        if value and value not in _YES_OR_NO:
+        if value in _YES or value in _NO:
+            return value in _YES
+        if value:
             self._warn(line, "repost", "true or false")
-        return _YES_OR_NO.get(value)
+        return None
 
     def _time(self, line: int, fields: Mapping[str, Any]) -> datetime | None:
         if (value := _when(fields)) in (None, ""):

@@ -6,6 +6,7 @@ import typer
 
 from ...core.errors import NightlightError
 from .check import check
+from .feeds import feeds
 from .evaluate import evaluate
 from .scan import scan
 from .search import search
@@ -22,6 +23,7 @@ app = typer.Typer(
 app.command()(check)
 app.command()(scan)
 app.command()(search)
+app.add_typer(feeds, name="feeds")
 app.command()(train)
 app.command()(evaluate)
 

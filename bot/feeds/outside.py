@@ -14,11 +14,11 @@ from ..settings import Settings
 
 def open_outside(settings: Settings, also_allowed: Iterable[Host] = ()) -> Outside:
     """Close its `web` afterwards."""
-    token = settings.mastodon_token and settings.mastodon_token.get_secret_value()
+    token = settings.mastodon_token.get_secret_value() if settings.mastodon_token else None
     services = (
         _service("SEARXNG_URL", settings.searxng_url),
         _service("RSSHUB_URL", settings.rsshub_url),
-        _service("MASTODON_URL", settings.mastodon_url, token or None),
+        _service("MASTODON_URL", settings.mastodon_url, token),
     )
     allowed = [host_of(service.root) for service in services if service]
     listed = map(_host, re.findall(r"[^\s,;]+", settings.allowed_hosts))

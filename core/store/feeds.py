@@ -42,10 +42,6 @@ class Feed:
     def failing(self) -> bool:
         return self.problem is not None and not self.paused
 
-    @property
-    def failing(self) -> bool:
-        return self.problem is not None and not self.paused
-
 
 def add(tx: Transaction, community_id: int, kind: str, address: str, title: str) -> tuple[Feed, bool]:
     """The feed, and whether it is new."""
@@ -75,9 +71,6 @@ def pause(tx: Transaction, feed_id: int) -> None:
 
 def resume(tx: Transaction, feed_id: int) -> None:
     tx.execute(update(feeds).filter_by(id=feed_id).values(paused=False, due_at=0))
-
-
-CHANGES = {"pause": pause, "resume": resume, "remove": remove}
 
 
 CHANGES = {"pause": pause, "resume": resume, "remove": remove}
