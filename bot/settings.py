@@ -23,7 +23,8 @@ class Settings(BaseSettings):
     telegram_api_url: str = "https://api.telegram.org"
     discord_token: SecretStr | None = None
 
-    data_dir: Path = Field(default_factory=lambda: user_data_path("nightlight"))
+    # A folder of its own, since macOS and Windows keep settings, and so the key, with the data.
+    data_dir: Path = Field(default_factory=lambda: user_data_path("nightlight") / "data")
     database_url: SecretStr | None = None
     key: SecretStr | None = None
     key_file: Path = Field(default_factory=lambda: user_config_path("nightlight") / "key")

@@ -3,8 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
+from typing import TYPE_CHECKING
 
 from .card import Card
+
+if TYPE_CHECKING:
+    from .cases.case import Case
 
 
 class Rights(IntEnum):
@@ -30,6 +34,8 @@ class Person:
     name: str = field(repr=False)
     # How to find them, such as "@handle".
     handle: str | None = field(default=None, repr=False)
+    # A link that opens their profile.
+    profile: str | None = field(default=None, repr=False)
     # A channel, webhook or anonymous admin: it has no rights and cannot be written to.
     anonymous: bool = False
 
@@ -112,4 +118,4 @@ class Reply:
     public: Card | None = None
     # The community, and the case if the card is a copy that must be kept up to date and blanked.
     community_id: int | None = None
-    case_id: int | None = None
+    case: "Case | None" = None

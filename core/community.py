@@ -105,6 +105,11 @@ class Community:
     removed_at: float | None = None
 
     @property
+    def is_set_up(self) -> bool:
+        """False for what remains of an erased community, which has no title."""
+        return bool(self.title)
+
+    @property
     def coverage(self) -> Coverage | None:
         """The coverage in force: never wider than members were told, and None before they were told."""
         if self.announced is None or self.removed_at is not None:

@@ -80,6 +80,12 @@ class Platform(Protocol):
         """The people known to have at least those rights, bots aside."""
         ...
 
+    async def title(self, chat: str) -> str: ...
+
+    async def public_channel(self, chat: str, preferred: str | None) -> str | None:
+        """Where all members will see a notice: `preferred` if it is such a place. None is the chat itself."""
+        ...
+
     async def diagnose(self, chat: str) -> Sequence[Trouble]:
         """What keeps the bot from doing its job in a chat."""
         ...
@@ -107,6 +113,10 @@ class Host(Protocol):
 
     @property
     def menu(self) -> Sequence[MenuEntry]: ...
+
+    def attach(self, platform: Platform) -> None:
+        """Offer a platform for sending, before the first message from it."""
+        ...
 
     async def screen(self, messages: Sequence[Message]) -> object:
         """Read messages in order. When it returns, their cases are stored; a repeat adds nothing."""
@@ -141,6 +151,10 @@ class Host(Protocol):
         ...
 
     async def save_cursors(self, platform: str, chat: str, cursors: Mapping[str, str]) -> None: ...
+
+    async def take_over(self, platform: str) -> None:
+        """Call on coming to hold a platform's chats: what a dead process was sending leaves at once."""
+        ...
 
     async def lead(self, task: str) -> bool:
         """Take or keep the lead in a task that only one process may do. Ask again before each round."""

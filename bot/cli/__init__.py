@@ -8,6 +8,7 @@ from ...core.errors import NightlightError
 from .check import check
 from .feeds import feeds
 from .evaluate import evaluate
+from .run import demo, run
 from .scan import scan
 from .search import search
 from .train import train
@@ -20,6 +21,8 @@ app = typer.Typer(
     # Typer's tracebacks can show local variables, and those hold members' words.
     pretty_exceptions_enable=False,
 )
+app.command()(demo)
+app.command()(run)
 app.command()(check)
 app.command()(scan)
 app.command()(search)

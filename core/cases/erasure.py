@@ -22,10 +22,15 @@ def forget(tx: Transaction, platform: str, user_id: str, now: float) -> int:
     return len(own)
 
 
+def cutoff(community: Community, now: float) -> float:
+    """Cases that closed before this are due to be erased."""
+    return now - community.policy.retention_days * DAY
+
+
 def erase_expired(tx: Transaction, community: Community, now: float, limit: int = 500) -> int:
     """Erase the cases that closed longer ago than the retention period. Returns how many."""
     communities.lock(tx, community.id)
-    expired = cases.erasable(tx, community.id, now - community.policy.retention_days * DAY, limit)
+    expired = cases.erasable(tx, community.id, cutoff(community, now), limit)
     for case in expired:
         _erase(tx, case, now)
     return len(expired)

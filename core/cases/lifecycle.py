@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ..assessment import Level
-from ..chat import Person
+from ..chat import Origin, Person
 from ..community import HOUR, MINUTE, Delays
 from .case import ANSWER_WITHIN, IDLE_CLOSE, Case, Occasion, Stage, Status
 
@@ -173,6 +173,8 @@ def _keep_deadlines(case: Case, now: float, delays: Delays) -> Step:
         case, news = replace(case, apologise_at=None), "unanswered"
     if case.escalate_at is None or now < case.escalate_at:
         return Step(case, news=news)
+    if case.origin is Origin.DRILL and case.escalations >= Stage.EVERYONE:
+        return Step(_close(case, Status.EXPIRED, None, now))
     occasion = Occasion.IDLE if case.status is Status.CLAIMED else Occasion.UNCLAIMED
     case = replace(case, status=Status.OPEN, moderator=None, escalations=case.escalations + 1)
     stage = Stage.BACKUP if case.escalations == 1 else Stage.EVERYONE

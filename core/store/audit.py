@@ -1,5 +1,6 @@
 """Who changed what, and who viewed a message."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from pydantic import TypeAdapter
@@ -28,9 +29,12 @@ def record(tx: Transaction, community_id: int, deed: Deed) -> None:
     tx.execute(insert(audit), row)
 
 
-def recent(tx: Transaction, community_id: int, limit: int, skip: int = 0) -> list[Deed]:
+def recent(
+    tx: Transaction, community_id: int, limit: int, skip: int, without_cases: Collection[int]
+) -> list[Deed]:
     """Newest first."""
     query = select(audit.c.sealed).filter_by(community_id=community_id).order_by(audit.c.id.desc())
+    query = query.where(audit.c.case_id.is_(None) | audit.c.case_id.not_in(without_cases))
     return [tx.unseal(sealed, _DEED) for sealed in tx.execute(query.limit(limit).offset(skip)).scalars()]
 
 

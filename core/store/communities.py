@@ -31,6 +31,18 @@ def find(tx: Transaction, platform: str, chat: str) -> Community | None:
     return _community(row) if row else None
 
 
+def find_by_chat_or_room(tx: Transaction, platform: str, chat: str) -> Community | None:
+    """The community that is this chat, or else the one whose moderators' group it is."""
+    own = find(tx, platform, chat)
+    return own if own and own.is_set_up else next(iter(with_room(tx, platform, chat)), own)
+
+
+def with_room(tx: Transaction, platform: str, channel: str) -> list[Community]:
+    query = select(communities).filter_by(platform=platform).where(communities.c.policy.contains(channel))
+    found = map(_community, tx.execute(query))
+    return [one for one in found if one.policy.room and one.policy.room.channel == channel]
+
+
 def find_by_id(tx: Transaction, platform: str, community_id: int) -> Community | None:
     """For an id that came from outside, such as a button's."""
     row = tx.execute(_BY_ID, {"id": community_id}).first() if 0 < community_id < 2**31 else None

@@ -37,3 +37,9 @@ def drop(tx: Transaction, community_id: int, name: str) -> None:
 
 def clear(tx: Transaction, community_id: int) -> None:
     tx.execute(delete(marks).filter_by(community_id=community_id))
+
+
+def everywhere(tx: Transaction, name: str) -> dict[int, str]:
+    """One mark's value in each community that has it."""
+    rows = tx.execute(select(marks.c.community_id, marks.c.value).filter_by(name=name))
+    return {row.community_id: row.value for row in rows}

@@ -1,0 +1,1 @@
+"""A community in the terminal, for the demo."""

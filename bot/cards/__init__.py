@@ -1,0 +1,1 @@
+"""The cards that Nightlight sends of its own accord."""

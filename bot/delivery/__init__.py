@@ -1,0 +1,1 @@
+"""Emptying the outbox: who gets each parcel, and getting it there."""

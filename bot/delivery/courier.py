@@ -1,0 +1,137 @@
+"""Works through the outbox. Each address has a lane of its own, so one that hangs holds up no other."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+from ...core.cases.parcels import Alert, Announcement, CaseCard, Letter, Notice, Refresh, Removal
+from ...core.community import DAY, Community
+from ...core.errors import RateLimitedError, StorageError, UnreachableError
+from ...core.faults import log_fault
+from ...core.store import communities, outbox
+from ...core.store.outbox import Item
+from ...core.store.transaction import Transaction
+from ..desk import Desk
+from .alerts import address_alerts
+from .cards import refresh_card, send_cards
+from .errand import Errand
+from .letters import address_announcement, remove_message, send_letter, send_notice
+
+log = logging.getLogger(__name__)
+
+# Shorter than the lease, so that no second process takes a parcel that is still on its way.
+ERRAND_SECONDS = outbox.LEASE_SECONDS - 5
+LONGEST_RETRY_WAIT = 30.0
+# Cards and their blanking are tried for ever; a letter this old is no longer news.
+LETTER_LIFE = 2 * DAY
+MOST_LANES = 64
+
+_HANDLERS: dict[str, Callable[[Errand], Awaitable[None]]] = {
+    Alert.kind: address_alerts,
+    CaseCard.kind: send_cards,
+    Refresh.kind: refresh_card,
+    Announcement.kind: address_announcement,
+    Letter.kind: send_letter,
+    Removal.kind: remove_message,
+    Notice.kind: send_notice,
+}
+
+
+class Courier:
+    """Has no task while there is no work: `kick` it after a write, and every second for retries."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._lanes: dict[bytes, asyncio.Task[None]] = {}
+        self._survey: asyncio.Task[None] | None = None
+        self._survey_again = False
+        self._stopped = False
+
+    def kick(self) -> None:
+        self._survey_again = True
+        if not self._stopped and (self._survey is None or self._survey.done()):
+            self._survey = asyncio.create_task(self._open_lanes())
+
+    async def drain(self) -> None:
+        """Return once nothing that is due is left."""
+        self.kick()
+        while tasks := self._tasks():
+            await asyncio.wait(tasks)
+
+    async def stop(self, grace: float = 3.0) -> None:
+        """Let what is on its way arrive, since cutting it off could send it twice."""
+        self._stopped = True
+        if tasks := self._tasks():
+            _, late = await asyncio.wait(tasks, timeout=grace)
+            for task in late:
+                task.cancel()
+            await asyncio.gather(*late, return_exceptions=True)
+
+    def _tasks(self) -> list[asyncio.Task[None]]:
+        return [task for task in (self._survey, *self._lanes.values()) if task and not task.done()]
+
+    async def _open_lanes(self) -> None:
+        while self._survey_again and not self._stopped:
+            self._survey_again = False
+            try:
+                due = await self._desk.store.read(outbox.due_lanes, self._desk.clock())
+            except StorageError as error:
+                log_fault(log, "looking into the outbox", error)
+                return
+            ours: dict[bytes, list[int]] = {}
+            for lane, community_id, name, chat in due:
+                if (platform := self._desk.platforms.get(name)) and platform.holds(chat):
+                    ours.setdefault(lane, []).append(community_id)
+            for lane, community_ids in ours.items():
+                if lane not in self._lanes and len(self._lanes) < MOST_LANES:
+                    self._lanes[lane] = asyncio.create_task(self._serve(lane, community_ids))
+
+    async def _serve(self, lane: bytes, community_ids: list[int]) -> None:
+        """Run one errand and sit out the platform's pause; the next survey then sees the lane afresh."""
+        try:
+            leased = await self._desk.store.write(_lease, lane, community_ids, self._desk.clock())
+            if leased is None:
+                return
+            pause = await self._run(Errand(self._desk, *leased))
+            if pause and not self._stopped:
+                self.kick()
+                await asyncio.sleep(pause)
+        except StorageError as error:
+            # The lease runs out by itself, and the next tick tries again.
+            log_fault(log, "keeping the outbox", error)
+            return
+        finally:
+            del self._lanes[lane]
+        self.kick()
+
+    async def _run(self, errand: Errand) -> float:
+        """Returns the seconds for which the address must then be left alone."""
+        first, desk = errand.items[0], self._desk
+        try:
+            async with asyncio.timeout(ERRAND_SECONDS):
+                await _HANDLERS[first.parcel.kind](errand)
+        except UnreachableError:
+            await errand.finish()
+        except RateLimitedError as error:
+            await desk.store.write(outbox.postpone, errand.items, desk.clock() + error.seconds)
+            return error.seconds
+        except Exception as error:
+            log_fault(log, f"delivering a parcel of the kind {first.parcel.kind}", error)
+            if (
+                isinstance(first.parcel, Letter | Announcement)
+                and desk.clock() - first.created_at > LETTER_LIFE
+            ):
+                await errand.finish()
+            else:
+                wait = min(0.5 * 2 ** min(first.attempts, 10), LONGEST_RETRY_WAIT)
+                await desk.store.write(outbox.postpone, errand.items, desk.clock() + wait)
+        if isinstance(first.parcel, CaseCard | Letter | Refresh):
+            return errand.platform.pace(first.parcel.to)
+        return 0.0
+
+
+def _lease(
+    tx: Transaction, lane: bytes, community_ids: list[int], now: float
+) -> tuple[Community, list[Item]] | None:
+    items = outbox.lease(tx, lane, community_ids, now)
+    return (communities.get(tx, items[0].community_id), items) if items else None
