@@ -30,3 +30,12 @@ def detector(own_environment):
     from nightlight.core import Detector
 
     return Detector.load(encoder=False)
+
+
+@pytest.fixture
+def site():
+    """A web site on loopback."""
+    from tests.web.site import Site
+
+    with Site() as served:
+        yield served
