@@ -23,10 +23,12 @@ from .settings import Settings
 ROLES = {"member": Rights.MEMBER, "moderator": Rights.MODERATOR, "admin": Rights.ADMIN}
 LONGEST_WAIT = 366 * 24 * 60
 GUIDE = """\
-You are a member of this community. The moderator is on duty, and the admin is the backup.
-  any text        post it; try: I don't want to be alive anymore   or: 我真的不想活了
+You are a member here. The moderator is on duty, and the admin is the backup.
+  any text        post it, such as: I don't want to be alive anymore
+                  or: 我真的不想活了
   a number        press that button
-  /cases, /help   send a command, as whoever it is meant for (:admin /help picks the sender)
+  /cases, /help   send a command, as whoever it is meant for
+  :admin ...      do any of these as :member, :moderator or :admin
   :dm TEXT        write to the bot in private
   :wait 31        let 31 minutes pass
   :quit           leave; nothing is kept"""

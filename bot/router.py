@@ -87,7 +87,12 @@ class Router:
                 community = theirs[0]
             if community is None:
                 return words.toast("general.not_set_up")
-            rights = await rights_of(self._desk, community, invocation.user)
+            # Being in the chat shows membership, so an opt-out never depends on the platform's answer.
+            present = invocation.chat == community.chat and not invocation.user.anonymous
+            if present and command.rights is Rights.MEMBER:
+                rights = Rights.MEMBER
+            else:
+                rights = await rights_of(self._desk, community, invocation.user)
         if community and (command.rights > Rights.MEMBER or language_of(invocation.locale) in (None, "en")):
             # Many Chinese speakers run an English client, so only a Chinese one outweighs the community.
             words = wording(community.policy.language)

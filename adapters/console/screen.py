@@ -1,6 +1,5 @@
 """Drawing cards in the terminal, with a number for each button."""
 
-import unicodedata
 from pathlib import Path
 
 from rich.console import Console
@@ -8,6 +7,7 @@ from rich.panel import Panel
 from rich.text import Text
 
 from ...core.card import Style
+from ..report.findings import printable
 from .platform import Shown
 
 _STYLES = {Style.PLAIN: "", Style.BOLD: "bold", Style.SPOILER: "reverse", Style.QUOTE: "italic"}
@@ -25,8 +25,7 @@ class Screen:
         card = message.card
         text = Text()
         for span in card.body:
-            printable = "".join(c for c in span.text if c == "\n" or unicodedata.category(c) != "Cc")
-            text.append(printable, _STYLES[span.style])
+            text.append(printable(span.text), _STYLES[span.style])
         if card.attachment:
             file = self._attachments / f"{message.id}-{card.attachment.name}"
             file.write_bytes(card.attachment.data)
@@ -41,7 +40,7 @@ class Screen:
         self.console.print(Panel(text, title=title, title_align="left", border_style=colour, width=width))
 
     def note(self, text: str) -> None:
-        self.console.print(Text(text, "dim"))
+        self.console.print(Text(printable(text), "dim"))
 
     def _number(self, message: Shown, action: str) -> int:
         for number, (on, known) in enumerate(self.buttons, 1):

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...core.assessment import Level
+from ...core.assessment import Level, Reason
 from ...core.card import Button, Card, Span, Style, lines, rows
 from ...core.cases.case import Case, Excerpt, Occasion, Status
 from ...core.chat import Origin, Person
-from ...core.community import Community
+from ...core.community import HOUR, Community
 from ...core.store import cases
 from ...core.store.transaction import Transaction
 from ..commands.declaration import action
@@ -20,7 +20,7 @@ RECENT_EXCERPTS = 50
 
 @dataclass(frozen=True)
 class CaseView:
-    """A case with the excerpt that its card describes: the newest of the gravest."""
+    """A case with the excerpt that its card describes: the gravest of the latest hour."""
 
     case: Case
     excerpt: Excerpt | None
@@ -30,9 +30,10 @@ def view_case(tx: Transaction, community_id: int, case_id: int) -> CaseView | No
     case = cases.get(tx, community_id, case_id)
     if case is None:
         return None
-    return CaseView(
-        case, max(cases.excerpts(tx, case_id, RECENT_EXCERPTS), key=lambda one: one.level, default=None)
-    )
+    recent = cases.excerpts(tx, case_id, RECENT_EXCERPTS)
+    telling = [one for one in recent if one.level.alerts or one.asked] or recent
+    fresh = (one for one in telling if one.sent_at >= telling[0].sent_at - HOUR)
+    return CaseView(case, max(fresh, key=lambda one: one.level, default=None))
 
 
 def case_card(
@@ -46,6 +47,7 @@ def case_card(
     if case.asked_at is not None:
         reasons.insert(0, words.text("case.reason.asked"))
     place = clip(" › ".join(filter(None, (community.title, excerpt.place))), 2 * NAME_LENGTH)
+    why = words.listing(reasons) or words.text(f"case.reason.{Reason.WORDING}")
     body = lines(
         words.spans("case.title", level=Span(level_name(words, case), Style.BOLD), number=case.id),
         words.spans(f"case.origin.{case.origin}") if case.origin is not Origin.CHAT else (),
@@ -53,7 +55,7 @@ def case_card(
         words.spans("case.where", place=place),
         words.spans("case.when", time=Span(words.moment(excerpt.sent_at, community.policy.timezone))),
         words.spans("case.who", name=hidden_name(case.subject)),
-        words.spans("case.why", reasons=Span(words.listing(reasons))),
+        words.spans("case.why", reasons=Span(why)),
         words.spans("case.borrowed") if excerpt.borrowed else (),
         (Span(words.text("case.link"), link=excerpt.link),) if excerpt.link else (),
         words.spans(f"case.status.{case.status}", name=clip(case.moderator.name) if case.moderator else ""),

@@ -8,7 +8,7 @@ from ...core.cases.casework import act
 from ...core.cases.lifecycle import Attended, Claimed, Closed, Event, HandedOver
 from ...core.chat import Origin, Reply, Rights
 from ...core.command import Option
-from ...core.store import cases, members
+from ...core.store import audit, cases, members
 from ...core.store.transaction import Transaction
 from ..access import rights_of
 from ..cards.case import clip
@@ -41,22 +41,25 @@ async def apply(
 
 @on_case(open_only=True)
 async def claim(call: Call, case: Case, _: str) -> Reply:
+    guided = await call.desk.store.read(_already_guided, case, call.user.id)
     after = await apply(call, case, Claimed(call.user), "claimed")
     if after.closed or after.moderator is None:
         return call.words.toast("casework.already_closed")
     if after.moderator.id != call.user.id:
         return call.words.toast("casework.already_claimed", name=clip(after.moderator.name))
-    # After a hand-over or a new crisis the holder needs the guidance; otherwise they have it already.
-    if case.moderator and not await call.desk.store.read(_carded_since_claim, case):
+    if guided:
         return call.words.toast("casework.still_yours")
     return Reply(
         (guidance_card(call, after, call.community.policy),), toast=call.words.text("casework.claimed")
     )
 
 
-def _carded_since_claim(tx: Transaction, case: Case) -> bool:
-    delivered = cases.delivered_at(tx, case.id)
-    return delivered is not None and delivered >= case.active_at
+def _already_guided(tx: Transaction, case: Case, user_id: str) -> bool:
+    """Whether this is the holder, who has claimed since the last alert and so has the guidance for it."""
+    return case.moderator is not None and any(
+        deed.action == "claimed" and deed.by.id == user_id and deed.at >= (case.alerted_at or 0)
+        for deed in audit.on_case(tx, case.id)
+    )
 
 
 def _closing(status: Status) -> Callable[[Call], Awaitable[Reply]]:

@@ -23,7 +23,7 @@ from .tour import first_question
 async def set_up(call: Call) -> Reply:
     invocation, words = call.invocation, call.words
     # A button or a Start link names the chat; what is typed in a chat is about that chat.
-    chat = call.args if invocation.pressed or invocation.chat is None else invocation.chat
+    chat = call.args if invocation.pressed or invocation.name == "start" else invocation.chat
     if not chat:
         return words.reply("setup.in_the_group")
     known = await call.desk.store.read(communities.find_by_chat_or_room, invocation.platform, chat)

@@ -1,10 +1,13 @@
 """/status: whether an alert would get through right now, and the fix if it would not."""
 
+from functools import partial
+
 from ...core.card import GAP, Card, Span, lines
 from ...core.cases.parcels import Alert, CaseCard
 from ...core.chat import Reply, Rights
 from ...core.ports import Trouble
-from ...core.store import outbox, reports, team
+from ...core.store import cases, outbox, reports, team
+from ...core.store.transaction import Transaction
 from ..jobs.health import find_troubles
 from .declaration import Call, Command
 from .preview import week_of_scores
@@ -20,7 +23,7 @@ async def show_status(call: Call) -> Reply:
         troubles.append((Trouble.CANNOT_POST, ""))
     moderators = await store.read(team.members, community.id)
     _, open_cases = await store.read(reports.open_cases, community, call.user.id, 0)
-    waiting = await store.read(outbox.waiting, community.id, [Alert.kind, CaseCard.kind])
+    waiting = await store.read(_alerts_waiting, call)
     blind = community.coverage is None or any(trouble.blinds for trouble, _ in troubles)
     advice = {
         "trial": policy.on_trial(call.now),
@@ -53,6 +56,14 @@ async def show_status(call: Call) -> Reply:
         words.spans("reports.not_safe"),
     )
     return Reply((Card(body, ((call.button("test.drill_button", "test", "drill"),),)),))
+
+
+def _alerts_waiting(tx: Transaction, call: Call) -> int:
+    """Leaves out those about the admin who asks."""
+    waiting = partial(outbox.waiting, tx, call.community.id, [Alert.kind, CaseCard.kind])
+    return waiting() - sum(
+        waiting(case.id) for case in cases.about(tx, call.invocation.platform, call.user.id)
+    )
 
 
 STATUS = Command("status", Rights.ADMIN, show_status)

@@ -40,11 +40,13 @@ async def address_alerts(errand: Errand) -> None:
         await errand.desk.report(errand.community, Trouble.NOBODY_ON_DUTY)
 
 
-def is_stale(case: Case, alert: Alert) -> bool:
-    """Whether a moderator has dealt with the case since the alert was raised."""
+def is_stale(community: Community, case: Case, alert: Alert) -> bool:
+    """Whether a moderator has dealt with the case since the alert was raised, or a reminder is no use."""
     if case.closed:
         return case.moderator is not None
-    return case.moderator is not None and alert.occasion in (Occasion.UNCLAIMED, Occasion.IDLE)
+    # Once the bot is removed, rights cannot be checked and so nobody can claim.
+    needless = case.moderator is not None or community.removed_at is not None
+    return needless and alert.occasion in (Occasion.UNCLAIMED, Occasion.IDLE)
 
 
 def _address_all(
@@ -57,7 +59,7 @@ def _address_all(
     for item in items:
         alert, case = item.parcel, cases.get(tx, community.id, item.case_id or 0)
         assert isinstance(alert, Alert)
-        if case is None or case.subject is None or is_stale(case, alert):
+        if case is None or case.subject is None or is_stale(community, case, alert):
             outbox.finish(tx, [item])
             continue
         never_seen = cases.delivered_at(tx, case.id) is None

@@ -84,7 +84,7 @@ def _still_due(tx: Transaction, errand: Errand) -> list[_Due]:
     for item in errand.items:
         assert isinstance(item.parcel, CaseCard)
         view = view_case(tx, item.community_id, item.case_id or 0)
-        if view and not is_stale(view.case, item.parcel.alert):
+        if view and not is_stale(errand.community, view.case, item.parcel.alert):
             due[view.case.id] = _Due(view, item.parcel.alert, item.key)
     return list(due.values())
 

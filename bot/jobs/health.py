@@ -9,7 +9,7 @@ from ...core.errors import PlatformError, UnreachableError
 from ...core.faults import log_fault
 from ...core.ports import Trouble
 from ...core.store import communities, outbox, team
-from ..access import rights_of, room_is_private
+from ..access import room_is_private
 from ..cards.case import clip
 from ..desk import Desk
 
@@ -24,12 +24,14 @@ async def check_communities(desk: Desk) -> None:
         if not community.is_set_up or community.removed_at is not None or not desk.holds(community):
             continue
         try:
-            await _drop_former_moderators(desk, community)
-            for trouble, detail in await find_troubles(desk, community):
+            troubles = await find_troubles(desk, community)
+            for trouble, detail in troubles:
                 if trouble is Trouble.REMOVED:
                     await desk.set_present(community, present=False)
                 elif trouble not in _NOT_REPEATED:
                     await desk.report(community, trouble, detail)
+            if (Trouble.REMOVED, "") not in troubles:
+                await _drop_former_moderators(desk, community)
         except PlatformError as error:
             log_fault(log, f"checking community {community.id}", error)
         if community.announced != community.policy.coverage:
@@ -59,8 +61,10 @@ async def find_troubles(desk: Desk, community: Community) -> list[tuple[Trouble,
 
 
 async def _drop_former_moderators(desk: Desk, community: Community) -> None:
-    if Trouble.REMOVED in await desk.platforms[community.platform].diagnose(community.chat):
-        return
     for one in await desk.store.read(team.members, community.id):
-        if await rights_of(desk, community, one.person) < Rights.MODERATOR:
+        # Not `rights_of`, which takes a refusal for a no: safe for one card, it would empty the team.
+        rights = await desk.platforms[community.platform].rights(
+            community.chat, community.policy.room, one.person.id
+        )
+        if rights < (Rights.MEMBER if one.appointed else Rights.MODERATOR):
             await desk.store.write(team.remove, community, one.person.id)

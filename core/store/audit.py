@@ -38,6 +38,11 @@ def recent(
     return [tx.unseal(sealed, _DEED) for sealed in tx.execute(query.limit(limit).offset(skip)).scalars()]
 
 
+def on_case(tx: Transaction, case_id: int) -> list[Deed]:
+    rows = tx.execute(select(audit.c.sealed).filter_by(case_id=case_id)).scalars()
+    return [tx.unseal(sealed, _DEED) for sealed in rows]
+
+
 def drop_case(tx: Transaction, case_id: int) -> None:
     tx.execute(delete(audit).filter_by(case_id=case_id))
 

@@ -78,7 +78,7 @@ def due(tx: Transaction, now: float, limit: int) -> list[tuple[int, int]]:
     return [(community_id, case_id) for community_id, case_id in tx.execute(query.limit(limit))]
 
 
-def load(tx: Transaction, query: Select[Any]) -> list[Case]:
+def load(tx: Transaction, query: Select[*tuple[Any, ...]]) -> list[Case]:
     return [_case(tx, row) for row in tx.execute(query)]
 
 
@@ -161,7 +161,7 @@ def _member(tx: Transaction, community_id: int, user_id: str) -> bytes:
     return tx.member(tx.execute(_PLATFORM, {"id": community_id}).scalar_one(), user_id)
 
 
-def _case(tx: Transaction, row: Row[Any]) -> Case:
+def _case(tx: Transaction, row: Row[*tuple[Any, ...]]) -> Case:
     subject, moderator = tx.unseal(row.sealed, _PEOPLE) if row.sealed else (None, None)
     return Case(
         id=row.id,

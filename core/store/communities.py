@@ -100,7 +100,7 @@ def wipe(tx: Transaction, community_id: int) -> None:
     change(tx, community_id, lambda old: Community(old.id, old.platform, old.chat, "", Policy()))
 
 
-def _community(row: Row[Any]) -> Community:
+def _community(row: Row[*tuple[Any, ...]]) -> Community:
     announced = Coverage(row.announced) if row.announced else None
     policy = _POLICY.validate_json(row.policy)
     return Community(

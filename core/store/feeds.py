@@ -138,6 +138,6 @@ def _end_lease(tx: Transaction, feed_id: int, **values: Any) -> None:
     tx.execute(update(feeds).filter_by(id=feed_id).values(leased=False, **values))
 
 
-def _feed(tx: Transaction, row: Row[Any]) -> Feed:
+def _feed(tx: Transaction, row: Row[*tuple[Any, ...]]) -> Feed:
     health = row.paused, row.read_at, row.failures, row.problem, row.posts, row.found
     return Feed(row.id, row.community_id, *tx.unseal(row.sealed, _SOURCE), *health)

@@ -3,7 +3,7 @@
 import threading
 
 from filelock import BaseFileLock, FileLock, Timeout
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, true
 
 from ..errors import StorageError
 from .database import Store, lock_number, storage_errors
@@ -50,7 +50,7 @@ class Leadership:
                 # A lock lives as long as its session, so any answer confirms the ones that are held.
                 held = task in self._held
                 if self._session.scalar(
-                    select(True if held else func.pg_try_advisory_lock(lock_number(task)))
+                    select(true() if held else func.pg_try_advisory_lock(lock_number(task)))
                 ):
                     self._held.add(task)
         except StorageError:

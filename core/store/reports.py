@@ -68,6 +68,8 @@ def verdicts(tx: Transaction, community_id: int, since: float) -> tuple[list[flo
     return real, false
 
 
-def _visible(tx: Transaction, community: Community, viewer: str, query: Select[Any]) -> Select[Any]:
+def _visible(
+    tx: Transaction, community: Community, viewer: str, query: Select[*tuple[Any, ...]]
+) -> Select[*tuple[Any, ...]]:
     others: ColumnElement[bool] = cases.c.member.is_distinct_from(tx.member(community.platform, viewer))
     return query.where(cases.c.community_id == community.id, others)

@@ -21,7 +21,7 @@ class Transaction:
 
     def execute(
         self, statement: Executable, values: Mapping[str, Any] | Sequence[Mapping[str, Any]] | None = None
-    ) -> CursorResult[Any]:
+    ) -> CursorResult[*tuple[Any, ...]]:
         return self.connection.execute(statement, values)
 
     def insert(self, table: Table) -> postgresql.Insert | sqlite.Insert:
