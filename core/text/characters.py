@@ -15,7 +15,7 @@ _LOOKALIKES = zip(
     strict=True,
 )
 # The Han characters are variants that OpenCC converts only inside phrases, or not at all.
-_VARIANTS = zip("著妳祢牠託藉瞭", "着你你它托借了", strict=True)
+_VARIANTS = zip("著妳祢牠託藉瞭幺么麽", "着你你它托借了么么么", strict=True)
 _SPECIAL = {
     **dict.fromkeys(_DROPPED, ""),
     **dict.fromkeys("_-‐‑\t", " "),
@@ -33,7 +33,7 @@ _REMEMBERED = 40_000
 
 @cache
 def _converters() -> tuple[OpenCC, ...]:
-    return OpenCC("tw2s"), OpenCC("hk2s")
+    return OpenCC("hk2s"), OpenCC("tw2s")
 
 
 def _fold(character: str) -> str:

@@ -1,6 +1,6 @@
 """Put each cue through the chat rules, and add up what stands together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from .chat import RULES
@@ -38,18 +38,18 @@ def _standing(evidence: Evidence) -> tuple[bool, float, float]:
 
 
 def _weigh(cue: Match, scene: Scene) -> Evidence:
-    if in_idiom(cue.start, cue.end, scene):
+    if _in_idiom(cue, scene):
         return Evidence(cue, 0, {"idiom": -cue.term.points})
     rules = {name: points for name, rule in RULES.items() if (points := rule(cue, scene))}
     return Evidence(cue, max(cue.term.points + sum(rules.values()), 0), rules)
 
 
-def in_idiom(start: int, end: int, scene: Scene, kinds: Sequence[str] = ("idiom", "lookalike")) -> bool:
-    """Whether an idiom takes up an end of the span. One wholly inside a longer cue does not undo it."""
+def _in_idiom(cue: Match, scene: Scene) -> bool:
+    """Whether an idiom takes up an end of the cue. One in the middle of a longer cue does not undo it."""
     return any(
-        idiom.end > start and (idiom.start < start or idiom.end > end or idiom[:2] == (start, end))
-        for kind in kinds
-        for idiom in scene.within(kind, start - 60, end)
+        idiom.end > cue.start and (idiom.start <= cue.start or idiom.end >= cue.end)
+        for kind in ("idiom", "lookalike")
+        for idiom in scene.within(kind, cue.start - 60, cue.end)
     )
 
 

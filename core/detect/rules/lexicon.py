@@ -12,7 +12,9 @@ from .terms import CONTEXT_KINDS, CUE_KINDS, GROUPS, Term
 _FILES = (*GROUPS, "idioms", "tone")
 _SYNTAX = re.compile(r"([()\[\]|]|<[^<>]*>)")
 _CLOSERS = {"(": ")", "[": "]"}
-_HEADING = re.compile(r"==\s*(?P<kind>\w+)\s*(?P<points>\d+(?:\.\d+)?)?\s*(?P<personal>personal)?")
+_HEADING = re.compile(
+    r"==\s*(?P<kind>\w+)(?:\s+(?P<points>\d+(?:\.\d+)?))?(?P<flags>(?:\s+(?:personal|literal))*)"
+)
 # A Chinese keyboard types these in place of the signs of the syntax.
 _FULL_WIDTH = str.maketrans("（）［］【】｜＜＞～；＝＃＄＾", "()[][]|<>~;=#$^")
 _MOST_SPELLINGS = 5_000
@@ -47,7 +49,7 @@ class _Reader:
         self.terms: list[Term] = []
         self._shorthands: dict[str, list[str]] = {}
         self._parts: dict[str, tuple[str, ...]] = {}
-        self._heading: tuple[str, float, bool] | None = None
+        self._heading: tuple[str, float, bool, bool] | None = None
 
     def read(self, path: Path) -> None:
         if path.stem not in (*_FILES, "shorthands"):
@@ -70,11 +72,9 @@ class _Reader:
         elif self._heading is None:
             raise ValueError("put a heading, such as == wish 7, above the first term")
         else:
-            kind, points, personal = self._heading
+            kind, points, *flags = self._heading
             for entry in filter(None, map(str.strip, line.split(";"))):
-                self.terms.append(
-                    Term(group, kind, points, tuple(map(self._part, entry.split("~"))), personal)
-                )
+                self.terms.append(Term(group, kind, points, tuple(map(self._part, entry.split("~"))), *flags))
 
     def _part(self, source: str) -> tuple[str, ...]:
         if source not in self._parts:
@@ -119,10 +119,11 @@ def _join(heads: list[str], tails: list[str]) -> list[str]:
     return [head + tail for head in heads for tail in tails]
 
 
-def _read_heading(line: str) -> tuple[str, float, bool]:
+def _read_heading(line: str) -> tuple[str, float, bool, bool]:
     heading = _HEADING.fullmatch(line)
     if not heading or heading["kind"] not in (*CUE_KINDS, *CONTEXT_KINDS):
         raise ValueError(f"a heading is == and one of: {', '.join((*CUE_KINDS, *CONTEXT_KINDS))}")
     if heading["kind"] in CUE_KINDS and not heading["points"]:
         raise ValueError(f"give this heading its points, as in == {heading['kind']} 5")
-    return heading["kind"], float(heading["points"] or 0), bool(heading["personal"])
+    flags = heading["flags"]
+    return heading["kind"], float(heading["points"] or 0), "personal" in flags, "literal" in flags

@@ -98,7 +98,7 @@ class Rules:
 
 
 def _is_telling(term: Term) -> bool:
-    return term.points >= (2 if term.kind in RISK_KINDS else 3)
+    return term.points >= 2
 
 
 def _gravity(evidence: Evidence) -> tuple[bool, float]:

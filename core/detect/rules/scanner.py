@@ -17,16 +17,19 @@ _Hit = tuple[int, int, int]
 _Use = tuple[int, bool, bool]
 
 _LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
-# What a ~ may skip: three English words or six Chinese characters, in one clause, with no negation.
+# What a ~ may skip: three English words or six Chinese characters, with no negation and no new person.
 _GAP = re.compile(
-    rf" ?(?:(?!(?:not|never|no|dont|doesnt|didnt|wont|cant|isnt) )[a-z0-9]+ ){{0,3}}"
-    rf"|(?:(?![不没别唔冇])[{HAN}a-z0-9]){{1,6}}"
+    r" ?(?:(?!(?:not|never|no|dont|doesnt|didnt|wont|cant|isnt|you|he|she|people) )[a-z0-9]+ ){0,3}"
+    rf"|(?:(?![不没别唔冇你他她佢])[{HAN}a-z0-9]){{1,6}}"
 )
 _LONGEST_GAP = 32
 # Between Chinese characters, a space does the work of a comma.
-_CLAUSE_START = re.compile(rf"(?:(?<![\w ])|(?<=\W )|(?<=^ )|(?<= )(?=[{HAN}]))")
+_CLAUSE_START = re.compile(rf"(?<![\w ])|(?<=\W )|(?<=^ )|(?<= )(?=[{HAN}])")
+# Chat drops its commas too, so a word that starts something new also ends a clause.
 _CLAUSE_END = re.compile(
-    rf"[啊呀吧了啦呢哦喔嘛咯哎唉吖喇囉啰呐耶欸]{{0,3}}(?: ?(?![\w ])| (?=[{HAN}]))| (?:lol|lmao|tbh|rn)\b"
+    rf"[啊呀吧了啦呢哦喔嘛咯哎唉吖喇囉啰呐耶欸]{{0,3}}(?: ?(?![\w ])| (?=[{HAN}])|[但可我]|真的|怎么办)"
+    r"| (?:and|but|or|because|bc|cause|cuz|so|if|when|since|though|tho|i|im|ive|its|already|now|soon|too"
+    r"|anymore|again|either|please|honestly|sometimes|every|today|tonight|rn|fr|ngl|tbh|lol|lmao|is|was)\b"
 )
 _SPELLING = itemgetter(0)
 

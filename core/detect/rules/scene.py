@@ -10,13 +10,16 @@ from ...text import split_sentences
 from ...text.characters import HAN
 from .terms import CUE_KINDS, RISK_KINDS, Match
 
-_CLAUSE_BREAK = re.compile(rf"[,.!?;:。\n()]|(?<=[{HAN}]) |\b(?:but|because|cause|cuz)\b|但是?|可是|因为")
+_CLAUSE_BREAK = re.compile(
+    rf"[,.!?;:。\n()]|(?<=[{HAN}]) |\b(?:but|because|cause|cuz)\b|但是?|可是|因为|然后"
+)
 _HAN = re.compile(f"[{HAN}]")
+_LATIN_WORD = re.compile("[a-z]+")
 # Of overlapping words of one family only the longest counts: "my friend" is not also "my".
 _FAMILIES = {
     **dict.fromkeys(("self", "other", "you"), "person"),
     **dict.fromkeys(("not", "not_negating"), "negation"),
-    **dict.fromkeys(("imminent", "lasting", "past"), "time"),
+    **dict.fromkeys(("imminent", "lasting", "still", "past"), "time"),
 }
 _LETTERS_PER_WORD, _HAN_PER_WORD = 5, 2
 
@@ -25,6 +28,7 @@ class Scene:
     def __init__(self, text: str, matches: list[Match]) -> None:
         self.text = text
         self.cues = [match for match in matches if match.term.kind in CUE_KINDS]
+        self._cue_starts = [cue.start for cue in self.cues]
         self._kinds: dict[str, list[Match]] = defaultdict(list)
         reached: dict[str, int] = {}
         lookalike_end = 0
@@ -80,6 +84,16 @@ class Scene:
 
     def clause(self, cue: Match) -> tuple[int, int]:
         return self._enclosing(self._clause_edges, cue)
+
+    def words_between(self, start: int, end: int) -> float:
+        """Roughly how many words the span holds, in either script."""
+        between = self.text[start:end]
+        return len(_LATIN_WORD.findall(between)) + len(_HAN.findall(between)) / _HAN_PER_WORD
+
+    def cues_beside(self, cue: Match, span: tuple[int, int]) -> list[Match]:
+        """The other cues, however faint, that start in the span."""
+        near = self.cues[bisect_left(self._cue_starts, span[0]) : bisect_left(self._cue_starts, span[1])]
+        return [other for other in near if other.end <= cue.start or other.start >= cue.end]
 
     def is_chinese(self, cue: Match) -> bool:
         return _HAN.search(self.text, cue.start, cue.end) is not None

@@ -25,6 +25,7 @@ RISK_KINDS = {
     "weary": Reason.WISH_TO_DIE,
     "thoughts": Reason.SUICIDAL_THOUGHTS,
     "mention": Reason.SUICIDAL_THOUGHTS,
+    "death": Reason.WISH_TO_DIE,
     "self_harm": Reason.SELF_HARM,
     "attempt": Reason.ATTEMPT,
     "method": Reason.SUICIDAL_THOUGHTS,
@@ -45,10 +46,10 @@ CUE_KINDS = RISK_KINDS | DISTRESS_KINDS
 
 # The other kinds only change how a cue near them is read.
 CONTEXT_KINDS = (
-    *("self", "other", "you", "speech", "media", "support"),
+    *("self", "other", "you", "anyone", "speech", "media", "support"),
     *("not", "not_negating", "if"),
-    *("imminent", "lasting", "past", "recovery"),
-    *("glad", "thanks", "pastime", "game", "laughter", "trifle", "earnest"),
+    *("imminent", "lasting", "still", "past", "recovery"),
+    *("glad", "thanks", "pastime", "game", "laughter", "trifle", "earnest", "longing"),
     *("idiom", "lookalike"),
 )
 
@@ -64,6 +65,8 @@ class Term:
     parts: tuple[tuple[str, ...], ...]
     # The words themselves say whom they are about, as in "nobody would miss me".
     personal: bool = False
+    # Nobody says it to exaggerate, as they do "I want to die".
+    literal: bool = False
 
 
 class Match(NamedTuple):

@@ -2,14 +2,11 @@
 
 from ..scene import Scene
 from ..terms import Match
-from .subject import find_subject
+from .subject import find_subject, is_writer
 
 
 def weigh(cue: Match, scene: Scene) -> float:
-    if find_subject(cue, scene, scene.sentence(cue)[0]):
+    start = scene.sentence(cue)[0]
+    if find_subject(cue, scene, start) or is_writer(cue, scene, start):
         return 0
-    lead = scene.text[scene.clause(cue)[0] : cue.start]
-    if len(lead) <= 5 if scene.is_chinese(cue) else len(lead.split()) <= 2:
-        return 0.5
-    # A long run-up probably holds a subject that the lists do not know.
-    return -0.5 if scene.is_chinese(cue) else -1.5
+    return 0.5 if scene.words_between(scene.clause(cue)[0], cue.start) <= 3 else 0

@@ -6,5 +6,7 @@ from ..terms import Match
 
 def weigh(cue: Match, scene: Scene) -> float:
     meant = scene.has("earnest") and scene.beside("earnest", cue, scene.around(cue, 16))
-    lasting = scene.has("lasting") and scene.within("lasting", *scene.sentence(cue))
+    lasting = any(
+        scene.has(kind) and scene.within(kind, *scene.sentence(cue)) for kind in ("lasting", "still")
+    )
     return (1.5 if meant else 0) + (0.5 if lasting else 0)

@@ -7,6 +7,8 @@ from ..terms import Match
 def weigh(cue: Match, scene: Scene) -> float:
     if not scene.has("game") or scene.beside("earnest", cue, scene.around(cue, 12)):
         return 0
-    if scene.beside("game", cue, scene.sentence(cue)):
+    if scene.beside("game", cue, scene.clause(cue)):
         return -4
-    return -1.5 if scene.beside("game", cue, scene.around(cue, 8)) else 0
+    if not scene.beside("game", cue, scene.around(cue, 10)):
+        return 0
+    return -1.5 if cue.term.literal else -2.5

@@ -2,10 +2,10 @@
 
 from ..scene import Scene
 from ..terms import Match
-from .subject import find_subject
+from .subject import is_writer
 
 
 def weigh(cue: Match, scene: Scene) -> float:
     if not scene.has("media") or not scene.beside("media", cue, sentence := scene.sentence(cue)):
         return 0
-    return -2.5 if find_subject(cue, scene, sentence[0]) == "self" else -4
+    return -2.5 if is_writer(cue, scene, sentence[0]) else -4

@@ -10,12 +10,11 @@ def weigh(cue: Match, scene: Scene) -> float:
     reaching = [
         word for word in scene.within("not", scene.clause(cue)[0], cue.start) if _reaches(word, cue, scene)
     ]
-    # Two negations affirm.
-    return -6 if len(reaching) % 2 else 0
+    # Two negations affirm. And a denial keeps some points, which distress around it can bring back.
+    return -4.5 if len(reaching) % 2 else 0
 
 
 def _reaches(word: Match, cue: Match, scene: Scene) -> bool:
     if word.end > cue.start or scene.within("self", word.end, cue.start + 1):
         return False
-    between = scene.text[word.end : cue.start]
-    return len(between) <= 2 if scene.is_chinese(cue) else len(between.split()) <= 2
+    return scene.words_between(word.end, cue.start) <= (1 if scene.is_chinese(cue) else 2)

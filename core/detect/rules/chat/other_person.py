@@ -2,11 +2,15 @@
 
 from ..scene import Scene
 from ..terms import Match
-from .subject import find_subject
+from .subject import find_subject, is_writer
 
 
 def weigh(cue: Match, scene: Scene) -> float:
-    if find_subject(cue, scene, scene.clause(cue)[0]) in ("other", "you"):
-        return -5
+    start, end = scene.sentence(cue)
+    subject = find_subject(cue, scene, start)
+    if not subject or is_writer(cue, scene, start):
+        return 0
+    if subject.start >= scene.clause(cue)[0]:
+        return -5 if scene.words_between(subject.end, cue.start) <= 3 else -2.5
     # In "my parents fight all day, want to die" the person of the earlier clause is only the cause.
-    return -1.5 if find_subject(cue, scene, scene.sentence(cue)[0]) in ("other", "you") else 0
+    return -0.5 if subject.term.kind == "you" or scene.within("self", start, end) else -1

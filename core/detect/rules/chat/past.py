@@ -7,10 +7,11 @@ from ..terms import Match
 def weigh(cue: Match, scene: Scene) -> float:
     if not (scene.has("past") or scene.has("recovery")):
         return 0
-    recovered = scene.beside("recovery", cue, scene.around(cue, 25))
-    past = scene.beside("past", cue, scene.sentence(cue))
-    if scene.within("lasting", *scene.clause(cue)) and not past:
+    near = scene.around(cue, 25)
+    past = scene.beside("past", cue, (scene.sentence(cue)[0], scene.clause(cue)[1]))
+    if scene.within("still", *(scene.around(cue, 12) if past else scene.clause(cue))):
         return 0
-    if recovered:
+    if scene.beside("recovery", cue, near):
         return -6 if past else -3
-    return -1.5 if past and not scene.within("lasting", *scene.around(cue, 16)) else 0
+    # An attempt is always told in the past, and stays the strongest warning of another.
+    return -2 if past and cue.term.kind != "attempt" else 0

@@ -1,14 +1,32 @@
 """Whom a cue is about: the person named last before it."""
 
+import re
+
 from ..scene import Scene
 from ..terms import Match
 
 _PERSONS = ("self", "other", "you")
+# After these words a person is not the subject: "can't talk to anyone about being suicidal".
+_PREPOSITION = re.compile(r"(?:\b(?:to|with|from|for|by|at|than|tell|told) |[跟和与被给俾畀为陪])$")
 
 
-def find_subject(cue: Match, scene: Scene, start: int) -> str | None:
-    """The kind of person that the cue is about, looking back as far as `start`."""
+def find_subject(cue: Match, scene: Scene, start: int) -> Match | None:
+    """The person that the cue is about, looking back as far as `start`. The cue itself if it says so."""
     if cue.term.personal or scene.within("self", cue.start, cue.end):
-        return "self"
+        return cue
     person = scene.last_before(_PERSONS, cue, start)
-    return person.term.kind if person else None
+    while (
+        person
+        and person.term.kind != "self"
+        and _PREPOSITION.search(scene.text, person.start - 6, person.start)
+    ):
+        person = scene.last_before(_PERSONS, person, start)
+    return person
+
+
+def is_writer(cue: Match, scene: Scene, start: int) -> bool:
+    subject = find_subject(cue, scene, start)
+    if subject is cue or (subject and subject.term.kind == "self"):
+        return True
+    # "Do you ever want to die?" asks the room, and speaks of the writer.
+    return scene.has("anyone") and bool(scene.within("anyone", scene.sentence(cue)[0], cue.end))

@@ -2,10 +2,10 @@
 
 from ..scene import Scene
 from ..terms import Match
-from .subject import find_subject
+from .subject import is_writer
 
 
 def weigh(cue: Match, scene: Scene) -> float:
     if not scene.has("support") or not scene.beside("support", cue, scene.around(cue, 16)):
         return 0
-    return -1 if find_subject(cue, scene, scene.clause(cue)[0]) == "self" else -4
+    return -1 if is_writer(cue, scene, scene.clause(cue)[0]) else -4

@@ -5,4 +5,4 @@ from ..terms import Match
 
 
 def weigh(cue: Match, scene: Scene) -> float:
-    return -1.5 if scene.has("if") and scene.last_before(["if"], cue, scene.clause(cue)[0]) else 0
+    return -1 if scene.has("if") and scene.last_before(["if"], cue, scene.clause(cue)[0]) else 0

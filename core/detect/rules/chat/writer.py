@@ -2,10 +2,10 @@
 
 from ..scene import Scene
 from ..terms import Match
-from .subject import find_subject
+from .subject import is_writer
 
 
 def weigh(cue: Match, scene: Scene) -> float:
-    if find_subject(cue, scene, scene.clause(cue)[0]) == "self":
+    if is_writer(cue, scene, scene.clause(cue)[0]):
         return 1
-    return 0.5 if find_subject(cue, scene, scene.sentence(cue)[0]) == "self" else 0
+    return 0.5 if scene.within("self", *scene.sentence(cue)) else 0

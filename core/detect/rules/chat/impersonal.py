@@ -1,0 +1,14 @@
+"""A long stretch with no "I" in it is comment or report, whatever words it uses."""
+
+from ..scene import Scene
+from ..terms import Match
+from .subject import is_writer
+
+_LONG_IN_WORDS = 16
+
+
+def weigh(cue: Match, scene: Scene) -> float:
+    span = scene.around(cue, 20)
+    if scene.within("self", *span) or is_writer(cue, scene, cue.start):
+        return 0
+    return -1.5 if scene.words_between(*span) >= _LONG_IN_WORDS else 0

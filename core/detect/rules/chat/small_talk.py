@@ -1,0 +1,22 @@
+"""An exclamation amid talk that holds no other sign of pain is most likely just an exclamation."""
+
+from ..scene import Scene
+from ..terms import Match
+
+_ENOUGH_WORDS = 4
+
+
+def weigh(cue: Match, scene: Scene) -> float:
+    if cue.term.literal or cue.term.kind not in ("wish", "weary"):
+        return 0
+    start, end = near = scene.around(cue, 30)
+    if scene.cues_beside(cue, near) or any(
+        scene.within(kind, *near) for kind in ("earnest", "lasting", "still")
+    ):
+        return 0
+    clause = scene.clause(cue)
+    return (
+        -1.25
+        if scene.words_between(start, clause[0]) + scene.words_between(clause[1], end) >= _ENOUGH_WORDS
+        else 0
+    )
