@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-MAX_ACTION_BYTES = 64
+# Telegram allows 64, of which its adapter takes a few to tell our buttons from a host bot's.
+MAX_ACTION_BYTES = 60
 
 
 class Style(Enum):
