@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 
 import httpx
 
-from .kinds import Kind, parse_download, read_news
+from .kinds import Bookmark, Kind, parse_download, read_news
 from .pages import feed_links, off_loop
 from .posts import site_of
 from .problems import FetchError, Problem
@@ -59,7 +59,9 @@ async def find_source(outside: Outside, typed: str) -> Source:
         # A keyword with no posts today is an error to RSSHub, but a fine feed.
         if route.startswith("/weibo/keyword/"):
             return Source(Kind.RSSHUB, route, f"微博: {unquote(route.split('/')[3].partition('?')[0])}")
-        return Source(Kind.RSSHUB, route, (await read_news(outside, Kind.RSSHUB, route, None)).title or route)
+        return Source(
+            Kind.RSSHUB, route, (await read_news(outside, Kind.RSSHUB, route, Bookmark())).title or route
+        )
     url = typed_url(typed)
     return await _timeline(outside, url) or await _feed_of(outside, url)
 
@@ -86,7 +88,7 @@ async def _timeline(outside: Outside, url: httpx.URL) -> Source | None:
     route = f"tag/{tag.lower()}" if tag else "public"
     address = str(url.join(f"/api/v1/timelines/{route}{'?local=true' if local else ''}"))
     try:
-        await read_news(outside, Kind.MASTODON, address, None)
+        await read_news(outside, Kind.MASTODON, address, Bookmark())
     except FetchError as error:
         if error.problem in (Problem.GONE, Problem.NOT_A_FEED):  # A blog has /tags/ too.
             return None

@@ -1,7 +1,7 @@
 """Reads what is new in each kind of feed, from where the last crawl stopped."""
 
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -38,6 +38,12 @@ class Bookmark:
     newest: str = ""
     # Older pages that a crawl did not get to.
     gaps: list[str] = field(default_factory=list)
+    # What was wrong with the version that `etag` and `modified` name.
+    spoiled: Problem | None = None
+
+    def at_version(self, headers: Mapping[str, str], spoiled: Problem | None = None) -> "Bookmark":
+        etag, modified = headers.get("etag", ""), headers.get("last-modified", "")
+        return replace(self, etag=etag, modified=modified, spoiled=spoiled)
 
 
 @dataclass(frozen=True)
@@ -49,33 +55,37 @@ class News:
     unfinished: bool = False
 
 
-async def read_news(outside: Outside, kind: Kind, address: str, bookmark: Bookmark | None) -> News:
-    """With no bookmark, only the newest page is read."""
+async def read_news(outside: Outside, kind: Kind, address: str, bookmark: Bookmark) -> News:
+    """With a blank bookmark, only the newest page is read."""
     return await _READERS[kind](outside, address, bookmark)
 
 
 async def parse_download(download: Download) -> FeedPage:
-    return await off_loop(lambda: parse_feed(download.text, str(download.url)))
+    try:
+        return await off_loop(lambda: parse_feed(download.text, str(download.url)))
+    except FetchError as error:
+        raise FetchError(error.problem, headers=download.headers) from None
 
 
-async def _read_feed(outside: Outside, address: str, bookmark: Bookmark | None) -> News:
+async def _read_feed(outside: Outside, address: str, bookmark: Bookmark) -> News:
     return await _news(outside, await outside.web.get(address, _conditions(bookmark)), bookmark)
 
 
-async def _read_rsshub(outside: Outside, route: str, bookmark: Bookmark | None) -> News:
+async def _read_rsshub(outside: Outside, route: str, bookmark: Bookmark) -> News:
     if not outside.rsshub:
         raise FetchError(Problem.NO_RSSHUB)
     return await _news(outside, await outside.rsshub.get(outside.web, route, _conditions(bookmark)), bookmark)
 
 
-def _conditions(bookmark: Bookmark | None) -> dict[str, str]:
-    known = {"If-None-Match": bookmark.etag, "If-Modified-Since": bookmark.modified} if bookmark else {}
+def _conditions(bookmark: Bookmark) -> dict[str, str]:
+    known = {"If-None-Match": bookmark.etag, "If-Modified-Since": bookmark.modified}
     return {name: value for name, value in known.items() if _SENDABLE.fullmatch(value)}
 
 
-async def _news(outside: Outside, download: Download, bookmark: Bookmark | None) -> News:
+async def _news(outside: Outside, download: Download, last: Bookmark) -> News:
     """Follows a paged feed back to a post that it has seen."""
-    last = bookmark or Bookmark()
+    if download.unchanged and last.spoiled:
+        raise FetchError(last.spoiled)
     page = FeedPage("", []) if download.unchanged else await parse_download(download)
     seen, gaps, found = set(last.seen), list(last.gaps), {}
 
@@ -100,16 +110,15 @@ async def _news(outside: Outside, download: Download, bookmark: Bookmark | None)
     marks = list(dict.fromkeys([*found, *last.seen]))[: len(found) + (len(seen) if gaps else _REMEMBERED)]
     last = replace(last, seen=marks, gaps=gaps[:_PAGES_A_CRAWL])
     if not download.unchanged:
-        headers = download.headers
-        last = replace(last, etag=headers.get("etag", ""), modified=headers.get("last-modified", ""))
+        last = last.at_version(download.headers)
     return News([post for mark, post in found.items() if mark not in seen], last, page.title, bool(gaps))
 
 
-async def _read_mastodon(outside: Outside, address: str, bookmark: Bookmark | None) -> News:
+async def _read_mastodon(outside: Outside, address: str, bookmark: Bookmark) -> News:
     """Pages forward with `min_id`, which skips nothing; `since_id` would."""
-    newest, posts, unfinished = bookmark.newest if bookmark else "", [], False
+    newest, posts, unfinished = bookmark.newest, [], False
     for pages_read in range(_PAGES_A_CRAWL):
-        query = {"limit": PAGE_SIZE} | ({"min_id": newest or "0"} if bookmark else {})
+        query = {"limit": PAGE_SIZE} | ({"min_id": newest} if newest else {})
         try:
             download = await _ask_mastodon(outside, httpx.URL(address).copy_merge_params(query))
             statuses = await off_loop(download.json)
@@ -121,7 +130,7 @@ async def _read_mastodon(outside: Outside, address: str, bookmark: Bookmark | No
         ids = [newest, *(str(status["id"]) for status in statuses)]
         newest = max(ids, key=lambda id: (len(id), id))
         # A short page is not the last: the server drops some statuses after it has counted them.
-        unfinished = bool(bookmark) and newest != ids[0]
+        unfinished = ids[0] not in ("", newest)
         if not unfinished:
             break
     return News(posts, Bookmark(newest=newest), unfinished=unfinished)
@@ -133,7 +142,7 @@ async def _ask_mastodon(outside: Outside, url: httpx.URL) -> Download:
     return await outside.web.get(url)
 
 
-_READERS: dict[Kind, Callable[[Outside, str, Bookmark | None], Awaitable[News]]] = {
+_READERS: dict[Kind, Callable[[Outside, str, Bookmark], Awaitable[News]]] = {
     Kind.FEED: _read_feed,
     Kind.MASTODON: _read_mastodon,
     Kind.RSSHUB: _read_rsshub,

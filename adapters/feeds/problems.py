@@ -1,5 +1,6 @@
 """Why a feed, page or search engine gave nothing."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 
 from ...core.errors import InputError
@@ -35,7 +36,11 @@ class Problem(StrEnum):
 class FetchError(InputError):
     """Holds a code and never the address, which may name a person. The locales word each code."""
 
-    def __init__(self, problem: Problem, retry_after: float = 0.0) -> None:
+    def __init__(
+        self, problem: Problem, retry_after: float = 0.0, headers: Mapping[str, str] | None = None
+    ) -> None:
         super().__init__(problem)
         self.problem = problem
         self.retry_after = retry_after
+        # Those of an answer whose body was of no use, so that the same body is not asked for again.
+        self.headers = headers

@@ -58,7 +58,15 @@ def parse_feed(text: str, url: str = "") -> FeedPage:
     text = plain(text.lstrip("\ufeff"))
     try:
         title, entries, older = _json_feed(text, url) if text.startswith("{") else _xml_feed(text, url)
-    except (ValueError, LookupError, TypeError, AttributeError, AssertionError, RecursionError):
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        AssertionError,
+        ArithmeticError,
+        RecursionError,
+    ):
         raise FetchError(Problem.NOT_A_FEED) from None
     links = Counter(entry.link for entry in entries)
     posts = [post for entry in entries for post in _posts(entry, url, links[entry.link] == 1)]
@@ -106,7 +114,7 @@ def _xml_feed(text: str, url: str) -> tuple[str, list[_Entry], Any]:
             ),
             title=words_in_html(_html(entry.get("title_detail"))),
             content=max(map(_html, entry.get("content", ())), key=len, default=""),
-            summary=_html(entry.get("summary_detail")) or entry.get("summary", ""),
+            summary=_html(entry.get("summary_detail")) or entry.get("summary") or "",
             author=plain(
                 entry.get("author") or ("atom" in parsed.version and parsed.feed.get("author")) or ""
             ),
@@ -119,7 +127,7 @@ def _xml_feed(text: str, url: str) -> tuple[str, list[_Entry], Any]:
 
 
 def _html(detail: Any) -> str:
-    if not detail:
+    if not detail or not detail.get("value"):
         return ""
     return escape(detail["value"]) if detail["type"] == "text/plain" else detail["value"]
 
@@ -127,7 +135,8 @@ def _html(detail: Any) -> str:
 def _xml_time(entry: Any) -> datetime | None:
     """From the feed's own spelling first: feedparser drops the writer's zone, and any "PM"."""
     key = "published" if "published" in entry else "updated"
-    if key not in entry:
+    # Hugo gives undated pages the year 0001, which both libraries read as 2001.
+    if not entry.get(key) or " 0001 " in entry[key]:
         return None
     in_utc = entry.get(f"{key}_parsed")
     return parse_time(_WEEKDAY.sub("", entry[key])) or parse_time(in_utc and timegm(in_utc))

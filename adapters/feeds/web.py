@@ -135,14 +135,14 @@ async def _read_body(response: httpcore.Response, headers: httpx.Headers) -> byt
     """Unpacks no more than the limit, however well the rest is compressed."""
     length = headers.get("content-length", "")
     if length.isdecimal() and int(length) > MAX_BYTES:
-        raise FetchError(Problem.TOO_BIG)
+        raise FetchError(Problem.TOO_BIG, headers=headers)
     packed = headers.get("content-encoding", "").lower() in ("gzip", "x-gzip", "deflate")
     unpacker, body, received = zlib.decompressobj(zlib.MAX_WBITS | 32), bytearray(), 0
     async for chunk in response.aiter_stream():
         received += len(chunk)
         body += unpacker.decompress(chunk, MAX_BYTES + 1 - len(body)) if packed else chunk
         if max(received, len(body)) > MAX_BYTES:
-            raise FetchError(Problem.TOO_BIG)
+            raise FetchError(Problem.TOO_BIG, headers=headers)
     return bytes(body)
 
 

@@ -22,14 +22,15 @@ def telegram_message(message: Json, chat: Json) -> Json:
 
 def discord_message(message: Json, chat: Json) -> Json:
     own, forwarded = message.get("content"), _inside(message, "forwardedMessage", "content")
-    guild = "@me" if chat["guild.id"] == "0" else chat["guild.id"]
+    guild, channel = chat.get("guild.id"), chat.get("channel.name")
+    place = f"{'@me' if guild == '0' else guild}/{chat.get('channel.id')}"
     return {
         "text": own or forwarded,
         "time": message.get("timestamp"),
         "repost": bool(forwarded and not own),
         "user": _inside(message, "author", "name"),
-        "source": f"#{chat.get('channel.name')}",
-        "link": f"https://discord.com/channels/{guild}/{chat.get('channel.id')}/{message.get('id')}",
+        "source": channel and f"#{channel}",
+        "link": guild and f"https://discord.com/channels/{place}/{message.get('id')}",
     }
 
 

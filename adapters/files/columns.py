@@ -6,7 +6,7 @@ from collections.abc import Sequence
 # The best name first: a table with both `text` and `comment` is read by `text`.
 NAMES = {
     "text": "text content message 内容 內容 文本 正文 微博正文 微博内容 消息内容 訊息內容 评论内容 full_text "
-    "selftext body post tweet comment msg sentence 消息 訊息 留言 评论 評論 文字 帖子 貼文 messages comments",
+    "selftext body post tweet comment msg sentence 消息 訊息 留言 评论 評論 文字 帖子 貼文",
     "title": "title 标题 標題",
     "label": "label level class 标签 標籤 等级 等級 级别 級別 类别 類別",
     "time": "time timestamp datetime created_at created_utc created published 时间 時間 发布时间 發布時間 "

@@ -50,7 +50,7 @@ def read_records(file: SavedFile, needs_columns: bool) -> Iterator[Record]:
     first_line = head.partition("\n")[0]
     if (suffix in (".jsonl", ".ndjson") and head[0] != "[") or _is_json_row(first_line, file.column):
         return read_json_lines(file)
-    if suffix in (".json", ".jsonl", ".ndjson") or _JSON.match(head):
+    if suffix in (".json", ".jsonl", ".ndjson") or (suffix not in (".txt", ".csv") and _JSON.match(head)):
         return read_json_document(file)
     if needs_columns or file.column or suffix in (".csv", ".tsv") or _is_header(first_line):
         return read_delimited(file)

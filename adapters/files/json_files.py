@@ -9,7 +9,7 @@ import ijson
 
 from ...core.errors import InputError
 from .chat_json import discord_message, telegram_message
-from .columns import find_columns, no_text_column
+from .columns import find_columns
 from .row import Record
 from .saved import SavedFile
 
@@ -25,7 +25,7 @@ def read_json_lines(file: SavedFile) -> Iterator[Record]:
                 value = json.loads(line, strict=False)
             except (ValueError, RecursionError):
                 raise InputError(f"line {number} is not JSON. Each line must be one whole object") from None
-            yield number, _fields(value, number, file.column)
+            yield number, _fields(value, file.column)
 
 
 def read_json_document(file: SavedFile) -> Iterator[Record]:
@@ -38,7 +38,7 @@ def read_json_document(file: SavedFile) -> Iterator[Record]:
             if prefix in _ROW_LISTS or prefix in _MESSAGE_LISTS:
                 number += 1
                 item = _build(events, prefix, event, value)
-                yield number, _item_fields(item, chat, number, file.column)
+                yield number, _item_fields(item, chat, file.column)
             elif event == "start_array":
                 has_list |= f"{prefix}.item".lstrip(".") in _ROW_LISTS | _MESSAGE_LISTS
             elif prefix == "" and event == "end_map" and not has_list:
@@ -64,21 +64,21 @@ def _build(events: Iterator[tuple[str, str, Any]], prefix: str, event: str, valu
     return builder.value
 
 
-def _item_fields(item: Any, chat: dict[str, Any], number: int, column: str | None) -> dict[str, Any]:
+def _item_fields(item: Any, chat: dict[str, Any], column: str | None) -> dict[str, Any]:
     if isinstance(item, dict):
-        if "guild.id" in chat:
+        if isinstance(item.get("author"), dict) and {"content", "timestamp"} <= item.keys():
             return discord_message(item, chat)
-        if "type" in chat and "type" in item and "date" in item:
+        if item.get("type") in ("message", "service") and "date" in item and (chat or "from_id" in item):
             return telegram_message(item, chat)
-    return _fields(item, number, column)
+    return _fields(item, column)
 
 
-def _fields(value: Any, number: int, column: str | None) -> dict[str, Any]:
+def _fields(value: Any, column: str | None) -> dict[str, Any]:
     if not isinstance(value, dict):
         return {"text": value}
     keys = _keys(tuple(value), column)
     if value and "text" not in keys:
-        raise InputError(f"row {number}: {no_text_column(column)}")
+        return {"textless": True}
     return {field: value[key] for field, key in keys.items()}
 
 

@@ -16,6 +16,7 @@ from ...core.errors import InputError, LimitError
 from ..dates import DateOrder, orders_that_fit, parse_time
 from ..links import web_link
 from ..markup import plain, titled
+from .columns import no_text_column
 from .formats import read_records
 from .row import Row
 from .saved import SavedFile
@@ -77,14 +78,20 @@ class _Reading:
         self._warned: set[str] = set()
 
     def rows(self) -> Iterator[Row]:
-        name = plain(self._name)
+        name, textless, has_text = plain(self._name), 0, False
         for line, fields in read_records(self._file, self._labelled):
+            has_text = has_text or "text" in fields
+            textless = textless or ("textless" in fields and line)
             if not (text := self._words(line, fields)):
                 continue
             user = plain(fields.get("user")) or None
             post = Post(text, self._time(line, fields), self._repost(line, fields), user)
             label = self._label(line, fields) if self._labelled else None
             yield Row(post, label, plain(fields.get("source")) or name, web_link(fields.get("link")), line)
+        if textless and not has_text:
+            raise InputError(no_text_column(self._file.column))
+        if textless:
+            log.warning("%s: row %d has no key for a text. Such rows are skipped.", name, textless)
 
     def _words(self, line: int, fields: Mapping[str, Any]) -> str:
         if isinstance(fields.get("text"), dict | list):

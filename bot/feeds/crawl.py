@@ -38,8 +38,11 @@ _BATCH = 10
 
 @dataclass(frozen=True)
 class _Place:
-    bookmark: Bookmark | None = None
+    bookmark: Bookmark = field(default_factory=Bookmark)
     owed: list[Owed] = field(default_factory=list)
+
+    def stored(self) -> Any:
+        return _PLACE.dump_python(self, mode="json")
 
 
 _PLACE = TypeAdapter(_Place)
@@ -84,13 +87,19 @@ async def _crawl(desk: Desk, community: Community, feed: Feed, listener: Listene
 
 async def _read(desk: Desk, community: Community, feed: Feed, listener: Listener | None) -> None:
     outside, last = desk.outreach.outside, _PLACE.validate_python(await desk.store.read(feeds.place, feed.id))
-    news = await read_news(outside, Kind(feed.kind), feed.address, last.bookmark)
+    try:
+        news = await read_news(outside, Kind(feed.kind), feed.address, last.bookmark)
+    except FetchError as error:
+        if error.headers:
+            spoiled = _Place(last.bookmark.at_version(error.headers, error.problem), last.owed)
+            await desk.store.write(feeds.save_place, feed.id, spoiled.stored())
+        raise
     summaries, found = Summaries(outside.web, last.owed), 0
     async with aclosing(summaries.in_full(news.posts)) as ready:
         async for posts in ready:
             for start in range(0, len(posts), _BATCH):
                 batch, now = posts[start : start + _BATCH], desk.clock()
-                messages = [message_of(community, post, feed.title, not last.bookmark, now) for post in batch]
+                messages = [message_of(community, post, feed.title, not feed.read_at, now) for post in batch]
                 # On the parser's thread, so that a crawl never fills those that chat needs.
                 screening = await off_loop(desk.pipeline.screen, messages, now)
                 found += len(screening.filed)
@@ -98,7 +107,7 @@ async def _read(desk: Desk, community: Community, feed: Feed, listener: Listener
                     await desk.report(community, Trouble.DETECTOR_FAILED)
                 if listener:
                     listener(feed, batch, screening)
-    place: Any = _PLACE.dump_python(_Place(news.bookmark, summaries.owed), mode="json")
+    place = _Place(news.bookmark, summaries.owed).stored()
     now, wait = desk.clock(), MINUTE if news.unfinished else desk.settings.crawl_minutes * MINUTE
     await desk.store.write(feeds.note_read, feed.id, place, len(news.posts), found, now, now + _jitter(wait))
 

@@ -109,6 +109,10 @@ def place(tx: Transaction, feed_id: int) -> dict[str, Any]:
     return tx.unseal(sealed, _PLACE) if sealed else {}
 
 
+def save_place(tx: Transaction, feed_id: int, place: object) -> None:
+    tx.execute(update(feeds).filter_by(id=feed_id).values(sealed_place=tx.seal(place)))
+
+
 def note_read(
     tx: Transaction, feed_id: int, place: object, posts: int, found: int, now: float, due_at: float
 ) -> None:
