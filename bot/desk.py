@@ -20,6 +20,7 @@ from ..core.store.leadership import Leadership
 from ..core.store.transaction import Transaction
 from .drafts import Drafts
 from .feeds.outreach import Outreach
+from .monitor.meters import Meters
 from .settings import Settings
 
 log = logging.getLogger(__name__)
@@ -40,6 +41,7 @@ class Desk:
         self.pipeline = Pipeline(self.store, self.detector)
         self.drafts = Drafts(self.clock)
         self.leadership = Leadership(self.store)
+        self.meters = Meters()
         self.outreach = Outreach(self.settings)
         # Our own threads: a host bot's default pool is not ours to fill.
         self._threads = ThreadPoolExecutor(4, "nightlight-work")

@@ -29,7 +29,7 @@ def explanation(words: Wording, community: Community) -> tuple[Span, ...]:
     )
 
 
-def notice_card(community: Community) -> Card:
+def notice_card(community: Community, loss: str | None = None) -> Card:
     words = wording(community.policy.language)
 
     def button(label: str, name: str, args: str = "") -> Button:
@@ -42,6 +42,10 @@ def notice_card(community: Community) -> Card:
         Coverage.OPT_IN: [button("include_me", "consent", "on"), opting[0]],
     }[community.policy.coverage]
     body = lines(explanation(words, community), GAP, words.spans("notice.buttons"))
+    if loss:
+        cause, at = loss.split()
+        since = Span(words.moment(float(at), community.policy.timezone))
+        body = lines(words.spans(f"notice.lost.{cause}", time=since), GAP, body)
     return Card(body, rows([*choices, button("selfcheck", "selfcheck", "on")], 2))
 
 
@@ -49,7 +53,8 @@ async def post_notice(desk: Desk, community: Community, key: str, *, anew: bool 
     """Post and pin it, which starts the coverage that it states. If only its language changed, edit it."""
     platform, policy = desk.platforms[community.platform], community.policy
     to = Address(policy.notice_channel or community.chat, private=False)
-    card, terms = notice_card(community), f"{to.id} {policy.coverage} {policy.retention_days}"
+    loss = await desk.store.read(marks.get, community.id, marks.LOSS)
+    card, terms = notice_card(community, loss), f"{to.id} {policy.coverage} {policy.retention_days} {loss}"
     posted = await desk.store.read(marks.get, community.id, _MARK)
     if community.notice_id and community.announced and posted == terms and not anew:
         with suppress(UnreachableError):

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..core.errors import ConfigError
 from .logs import start_logging
+from .monitor.server import monitoring
 from .service import Service
 from .settings import Settings
 
@@ -26,7 +27,13 @@ def run(settings: Settings) -> None:
     if service.desk.detector.encoder_problem and settings.encoder:
         log.warning("Running without the sentence encoder. %s", service.desk.detector.encoder_problem)
     with suppress(asyncio.CancelledError, KeyboardInterrupt):
-        asyncio.run(_serve(service, settings))
+        asyncio.run(_serve_monitored(service, settings))
+
+
+async def _serve_monitored(service: Service, settings: Settings) -> None:
+    tokens = {"telegram": settings.telegram_token, "discord": settings.discord_token}
+    async with monitoring(service.desk, [name for name, token in tokens.items() if token]):
+        await _serve(service, settings)
 
 
 async def _serve(service: Service, settings: Settings) -> None:
@@ -62,5 +69,8 @@ def _connections(service: Service, settings: Settings) -> list[Coroutine[Any, An
     if settings.discord_token:
         from ..adapters.discord.standalone import serve_discord
 
-        connections.append(serve_discord(service, settings.discord_token.get_secret_value(), proxy=proxy))
+        token, api_url = settings.discord_token.get_secret_value(), settings.discord_api_url
+        connections.append(
+            serve_discord(service, token, api_url=api_url, shard_count=settings.discord_shards, proxy=proxy)
+        )
     return connections

@@ -21,6 +21,7 @@ from .commands.catalogue import COMMANDS
 from .delivery.cards import keep_copy
 from .delivery.courier import Courier
 from .desk import Desk
+from .detection import detector_of
 from .jobs import JOBS
 from .router import Router
 from .schedule import Schedule
@@ -50,10 +51,7 @@ class Service:
         """Open the database and load the detector. This blocks for a few seconds."""
         store = open_store(settings)
         try:
-            if detector is None:
-                detector = Detector.load(
-                    settings.model_dir, encoder=settings.encoder, encoder_dir=settings.encoder_dir
-                )
+            detector = detector or detector_of(settings)
         except BaseException:
             store.close()
             raise
@@ -101,7 +99,9 @@ class Service:
         return self._router.menu
 
     async def screen(self, messages: Sequence[Message]) -> Screening:
+        began = time.perf_counter()
         screening = await self.desk.offload(self.desk.pipeline.screen, messages, self.desk.clock())
+        self.desk.meters.screened(len(messages), screening, time.perf_counter() - began)
         for community in screening.failed:
             await self.desk.report(community, Trouble.DETECTOR_FAILED)
         if screening.filed or screening.failed:
@@ -151,6 +151,9 @@ class Service:
 
     async def lead(self, task: str) -> bool:
         return await self.desk.offload(self.desk.leadership.lead, task)
+
+    async def give_up(self, task: str) -> None:
+        await self.desk.offload(self.desk.leadership.give_up, task)
 
     def _after_job(self) -> None:
         self._selfchecks.sweep(self.desk.clock())

@@ -1,11 +1,12 @@
 """Opening the store that the operator's settings describe."""
 
+from pydantic import SecretStr
 from sqlalchemy import URL
 
 from ..core.errors import ConfigError
 from ..core.store.database import Store
 from ..core.store.engine import database_url
-from ..core.store.keys import KeySource
+from ..core.store.keys import KeySource, OperatorKey
 from .settings import Settings
 
 
@@ -22,6 +23,10 @@ def key_source_of(settings: Settings) -> KeySource:
             "Point NIGHTLIGHT_KEY_FILE or NIGHTLIGHT_DATA_DIR elsewhere, or set NIGHTLIGHT_KEY."
         )
     return KeySource(file, settings.key.get_secret_value() if settings.key else None)
+
+
+def key_from(setting: SecretStr | None, name: str) -> OperatorKey | None:
+    return OperatorKey.parse(setting.get_secret_value(), name) if setting else None
 
 
 def open_store(settings: Settings) -> Store:

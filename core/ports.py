@@ -19,6 +19,7 @@ class Trouble(StrEnum):
     CANNOT_READ = "cannot_read"
     CANNOT_POST = "cannot_post"
     CANNOT_PIN = "cannot_pin"
+    CANNOT_PING = "cannot_ping"
     CANNOT_MANAGE = "cannot_manage"
     REMOVED = "removed"
     ROOM_EXPOSED = "room_exposed"
@@ -47,6 +48,11 @@ class Platform(Protocol):
 
     @property
     def default_coverage(self) -> Coverage: ...
+
+    @property
+    def listening(self) -> bool:
+        """Whether messages are coming in and being stored, or this process stands by for another."""
+        ...
 
     def holds(self, chat: str) -> bool:
         """Whether this process sends for that chat. It stays true after the bot is removed from it."""
@@ -158,4 +164,8 @@ class Host(Protocol):
 
     async def lead(self, task: str) -> bool:
         """Take or keep the lead in a task that only one process may do. Ask again before each round."""
+        ...
+
+    async def give_up(self, task: str) -> None:
+        """Let another process take the lead in a task, if this one has it."""
         ...

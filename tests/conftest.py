@@ -17,6 +17,8 @@ def own_environment(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("NIGHTLIGHT_")]:
             patch.delenv(name)
         patch.setenv("NIGHTLIGHT_ENCODER", "off")
+        # Refused before any socket opens, so a test that forgets its loopback server reaches no Discord.
+        patch.setenv("NIGHTLIGHT_DISCORD_API_URL", "unset://discord")
         patch.setenv("NIGHTLIGHT_DATA_DIR", str(tmp_path_factory.mktemp("data")))
         patch.setenv("NIGHTLIGHT_KEY_FILE", str(tmp_path_factory.mktemp("config") / "key"))
         # Away from a `.env` in the checkout.
@@ -39,3 +41,20 @@ def site():
 
     with Site() as served:
         yield served
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A throwaway PostgreSQL server."""
+    from tests.postgres import Postgres, programs
+
+    if programs() is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL's server is not installed")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    """The address of an empty database."""
+    return postgres.empty_database()

@@ -34,6 +34,7 @@ class ConsolePlatform:
     # People who have closed their private chat with the bot.
     blocked: set[str] = field(default_factory=set)
     name: str = "console"
+    listening: bool = True
     default_coverage: Coverage = Coverage.EVERYONE
 
     def __post_init__(self) -> None:

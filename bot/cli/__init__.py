@@ -6,12 +6,13 @@ import typer
 
 from ...core.errors import NightlightError
 from .check import check
-from .feeds import feeds
 from .evaluate import evaluate
+from .feeds import feeds
 from .run import demo, run
 from .scan import scan
 from .search import search
 from .train import train
+from .upkeep import backup, doctor, key, restore
 
 app = typer.Typer(
     help="Notices distress and suicidal ideation in Chinese and English, and privately alerts moderators.",
@@ -29,6 +30,10 @@ app.command()(search)
 app.add_typer(feeds, name="feeds")
 app.command()(train)
 app.command()(evaluate)
+app.command()(doctor)
+app.command()(backup)
+app.command()(restore)
+app.add_typer(key, name="key")
 
 
 def main() -> None:

@@ -37,12 +37,14 @@ def read_examples(files: Sequence[Path], **reading: Any) -> list["Example"]:
 def make_recipe(liwc: Path | None, seed: int, ordinary: Sequence[str] = ()) -> "Recipe":
     from ...core.train.embeddings import RememberingEncoder
     from ...core.train.panel import Recipe
-    from ..settings import load_settings
+    from ..detection import downloading
+from ..settings import load_settings
 
     settings, categories, encoder = load_settings(), _read_liwc(liwc) if liwc else None, None
     if settings.encoder:
         try:
-            encoder = RememberingEncoder(settings.encoder_dir)
+            with downloading(settings):
+                encoder = RememberingEncoder(settings.encoder_dir)
         except ModelError as error:
             typer.echo(f"Training without the sentence encoder, so more is missed: {error}", err=True)
     return Recipe(encoder, categories, ordinary, seed=seed, progress=sys.stderr.isatty())

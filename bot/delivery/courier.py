@@ -107,15 +107,23 @@ class Courier:
     async def _run(self, errand: Errand) -> float:
         """Returns the seconds for which the address must then be left alone."""
         first, desk = errand.items[0], self._desk
+
+        def count(outcome: str) -> None:
+            desk.meters.deliveries.labels(first.parcel.kind, outcome).inc()
+
         try:
             async with asyncio.timeout(ERRAND_SECONDS):
                 await _HANDLERS[first.parcel.kind](errand)
+            count("done")
         except UnreachableError:
+            count("refused")
             await errand.finish()
         except RateLimitedError as error:
+            count("slowed")
             await desk.store.write(outbox.postpone, errand.items, desk.clock() + error.seconds)
             return error.seconds
         except Exception as error:
+            count("failed")
             log_fault(log, f"delivering a parcel of the kind {first.parcel.kind}", error)
             if (
                 isinstance(first.parcel, Letter | Announcement)

@@ -96,6 +96,7 @@ def erase(tx: Transaction, case: Case) -> None:
     """Leave only the anonymous row."""
     tx.execute(delete(entries).filter_by(case_id=case.id))
     tx.execute(update(cases).filter_by(id=case.id).values(member=None, sealed=None))
+    tx.note_erasure()
 
 
 def add_excerpt(tx: Transaction, case_id: int, excerpt: Excerpt) -> None:

@@ -98,6 +98,7 @@ def wipe(tx: Transaction, community_id: int) -> None:
         .values(consented=False, selfcheck=False)
     )
     change(tx, community_id, lambda old: Community(old.id, old.platform, old.chat, "", Policy()))
+    tx.note_erasure()
 
 
 def _community(row: Row[*tuple[Any, ...]]) -> Community:

@@ -4,19 +4,18 @@ import asyncio
 import logging
 import sqlite3
 import threading
-import zlib
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, func, insert, select
+from sqlalchemy import URL, Connection, Engine, delete, event, func, insert, select, update
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from ..errors import ConfigError, StorageError
 from . import schema
-from .engine import LOCK_WAIT_SECONDS, connect, migrate
-from .keys import Keyring, KeySource
+from .engine import LOCK_WAIT_SECONDS, connect, lock_number, migrate
+from .keys import Keyring, KeySource, OperatorKey
 from .transaction import Transaction
 
 log = logging.getLogger(__name__)
@@ -43,7 +42,9 @@ class Store:
                 if engine.dialect.name == "postgresql":
                     connection.execute(select(func.pg_advisory_xact_lock(lock_number("migrate"))))
                 migrate(connection)
-                return cls(engine, _unlock(connection, source))
+                keys = unlock(connection, source)
+                _pin_keyring(connection)
+                return cls(engine, keys)
         except BaseException:
             engine.dispose()
             raise
@@ -86,12 +87,16 @@ class Store:
         return await asyncio.get_running_loop().run_in_executor(self._threads, run)
 
     def scrub(self) -> bool:
-        """Empty SQLite's log, where erased rows linger. False if a reader kept it from finishing."""
+        """Clear erased rows out of SQLite's file and log. False if a reader kept it from finishing."""
         if self.shared:
             return True
         with self._queue(), storage_errors(), self.engine.connect() as connection:
-            # Past SQLAlchemy, which would open a transaction, and a checkpoint cannot run in one.
+            # Past SQLAlchemy, which would open a transaction, and none of this can run in one.
             cursor = connection.connection.cursor()
+            cursor.execute("PRAGMA user_version")
+            if cursor.fetchall()[0][0]:
+                cursor.execute("VACUUM")
+                cursor.execute("PRAGMA user_version = 0")
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             return not cursor.fetchall()[0][0]
 
@@ -103,11 +108,6 @@ class Store:
             yield
         finally:
             self._writer.release()
-
-
-def lock_number(name: str) -> int:
-    """The number of one of Nightlight's advisory locks."""
-    return (0x4E4C << 32) | zlib.crc32(name.encode())
 
 
 @contextmanager
@@ -123,21 +123,45 @@ def storage_errors() -> Generator[None]:
         ) from None
 
 
-def _unlock(connection: Connection, source: KeySource) -> Keyring:
-    key = source.read()
+def try_writing(tx: Transaction) -> None:
+    """Changes nothing, but fails where a real write would: a full disk, a held lock, a read-only server."""
+    tx.execute(update(schema.keyring).values(id=1))
+
+
+def unlock(connection: Connection, source: KeySource) -> Keyring:
     stored = connection.execute(select(schema.keyring)).first()
     if stored is None:
+        key = source.read()
         if key is None:
             key = source.create()
             log.warning("Made the encryption key %s. Keep a copy, apart from the data.", source)
         keys = Keyring.generate()
-        row = {"id": 1, "fingerprint": key.fingerprint, "wrapped": keys.wrap(key)}
-        connection.execute(insert(schema.keyring), row)
+        store_keyring(connection, keys, key)
         return keys
-    if key is None or key.fingerprint != stored.fingerprint:
-        found = f"{source} holds another key" if key else f"there is no key at {source}"
-        raise ConfigError(
-            f"The database is encrypted with the key {stored.fingerprint}, but {found}. Put that key in "
-            "NIGHTLIGHT_KEY or the key file. If it is lost for good, run `nightlight key reset`."
-        )
-    return Keyring.unwrap(stored.wrapped, key)
+    if key := source.find(stored.fingerprint):
+        if key != source.read():
+            log.warning("The database's key is %s, not %s.", source.beside(key.fingerprint), source)
+        return Keyring.unwrap(stored.wrapped, key)
+    found = f"{source} holds another key" if source.read() else f"there is no key at {source}"
+    raise ConfigError(
+        f"The database is encrypted with the key {stored.fingerprint}, but {found}. Put that key in "
+        "NIGHTLIGHT_KEY or the key file. If it is lost for good, run `nightlight key reset`."
+    )
+
+
+def store_keyring(connection: Connection, keys: Keyring, key: OperatorKey) -> None:
+    connection.execute(delete(schema.keyring))
+    row = {"id": 1, "fingerprint": key.fingerprint, "wrapped": keys.wrap(key)}
+    connection.execute(insert(schema.keyring), row)
+
+
+def _pin_keyring(connection: Connection) -> None:
+    """The keys can change while this process is cut off. What it wrote after that could never be read."""
+    pinned = connection.scalar(select(schema.keyring.c.wrapped))
+
+    @event.listens_for(connection.engine.pool, "connect")
+    def compare(fresh: Any, _: Any) -> None:
+        rows = fresh.execute("SELECT wrapped FROM keyring").fetchall()
+        fresh.rollback()
+        if rows != [(pinned,)]:
+            raise StorageError("The database was restored or its key was changed. Restart Nightlight.")

@@ -1,6 +1,7 @@
 """Connecting to SQLite or PostgreSQL, and bringing the schema up to date."""
 
 import sqlite3
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,9 @@ from sqlalchemy.exc import ArgumentError
 from ..errors import ConfigError
 
 LOCK_WAIT_SECONDS = 5
+ALONE_WAIT_SECONDS = 1
+
+_IN_USE = "The database is in use. Stop every Nightlight process that has it open, then try again."
 
 
 def database_url(given: str | None, data_dir: Path) -> URL:
@@ -31,20 +35,26 @@ def database_url(given: str | None, data_dir: Path) -> URL:
     )
 
 
-def connect(url: URL) -> Engine:
-    return _connect_sqlite(url) if url.get_backend_name() == "sqlite" else _connect_postgres(url)
+def connect(url: URL, *, alone: bool = False) -> Engine:
+    """With `alone`, a connection is had only while there is no other, and keeps all others out."""
+    return (_connect_sqlite if url.get_backend_name() == "sqlite" else _connect_postgres)(url, alone)
 
 
-def migrate(connection: Connection) -> None:
+def lock_number(name: str) -> int:
+    """The number of one of Nightlight's advisory locks."""
+    return (0x4E4C << 32) | zlib.crc32(name.encode())
+
+
+def migrate(connection: Connection, revision: str = "head") -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
     try:
-        command.upgrade(config, "head")
+        command.upgrade(config, revision)
     except CommandError:
         raise ConfigError("The database was written by a newer Nightlight. Upgrade this one.") from None
 
 
-def _connect_sqlite(url: URL) -> Engine:
+def _connect_sqlite(url: URL, alone: bool) -> Engine:
     file = Path(url.database or "")
     try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -55,11 +65,14 @@ def _connect_sqlite(url: URL) -> Engine:
         raise ConfigError(
             f"Cannot write to {file.parent}: {error.strerror}. Set NIGHTLIGHT_DATA_DIR to a writable folder."
         ) from None
-    engine = create_engine(url, hide_parameters=True, connect_args={"timeout": LOCK_WAIT_SECONDS})
+    wait = ALONE_WAIT_SECONDS if alone else LOCK_WAIT_SECONDS
+    engine = create_engine(url, hide_parameters=True, connect_args={"timeout": wait})
 
     @event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: Any) -> None:
         connection.isolation_level = None
+        if alone:
+            _lock_file(connection)
         for pragma in ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON", "foreign_keys=ON"):
             connection.execute(f"PRAGMA {pragma}")
 
@@ -72,10 +85,21 @@ def _connect_sqlite(url: URL) -> Engine:
     return engine
 
 
-def _connect_postgres(url: URL) -> Engine:
+def _lock_file(connection: sqlite3.Connection) -> None:
+    """In WAL mode even an idle connection holds a shared lock, so this fails while there is one."""
+    try:
+        connection.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise ConfigError(_IN_USE) from None
+        raise
+
+
+def _connect_postgres(url: URL, alone: bool) -> Engine:
     # Both ends notice a vanished machine within about 20 s, which is what frees its advisory locks.
     server = (
-        f"-c lock_timeout={LOCK_WAIT_SECONDS}s -c idle_in_transaction_session_timeout=60s "
+        f"-c lock_timeout={ALONE_WAIT_SECONDS if alone else LOCK_WAIT_SECONDS}s "
+        "-c idle_in_transaction_session_timeout=60s "
         "-c tcp_keepalives_idle=10 -c tcp_keepalives_interval=3 -c tcp_keepalives_count=3"
     )
     client = {
@@ -87,8 +111,22 @@ def _connect_postgres(url: URL) -> Engine:
         "options": f"{server} {url.query.get('options', '')}",
     }
     try:
-        return create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=client)
+        engine = create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=client)
     except ImportError:
         raise ConfigError(
             "PostgreSQL needs its driver: install Nightlight with the `postgres` extra."
         ) from None
+
+    @event.listens_for(engine, "connect")
+    def take_a_seat(connection: Any, _: Any) -> None:
+        try:
+            connection.execute(
+                f"SELECT pg_advisory_lock{'' if alone else '_shared'}({lock_number('in use')})"
+            )
+        except engine.dialect.loaded_dbapi.errors.LockNotAvailable:
+            if alone:
+                raise ConfigError(_IN_USE) from None
+            raise
+        connection.commit()
+
+    return engine

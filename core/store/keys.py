@@ -4,15 +4,16 @@ import base64
 import binascii
 import hashlib
 import hmac
-import os
 import secrets
-import tempfile
+from collections.abc import Generator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from ..errors import ConfigError
+from .disk import new_file
 
 KEY_BYTES = 32
 NONCE_BYTES = 12
@@ -68,22 +69,45 @@ class KeySource:
         except OSError as error:
             raise ConfigError(f"Cannot read the key file {self.file}: {error.strerror}.") from None
 
+    def find(self, fingerprint: str) -> OperatorKey | None:
+        """That key, from its usual place or, after a rotation, from beside the key file."""
+        for source in (self,) if self.given else (KeySource(self.beside(fingerprint)), self):
+            if (key := source.read()) and key.fingerprint == fingerprint:
+                return key
+        return None
+
+    def beside(self, fingerprint: str) -> Path:
+        return self.file.with_name(f"{self.file.name}.{fingerprint}")
+
     def create(self) -> OperatorKey:
-        """Write a new key, whole and for its owner only. If another process was first, its key stands."""
+        """Write a new key. If another process was first, its key stands."""
+        self._write(self.file, OperatorKey.generate())
+        return OperatorKey.parse(self.file.read_text(), str(self))
+
+    @contextmanager
+    def changing_to(self, key: OperatorKey) -> Generator[None]:
+        """Wraps the commit of a change of key. Wherever that is cut short, `find` has both keys."""
+        if self.given:
+            yield
+            return
+        if old := self.read():
+            self._write(self.beside(old.fingerprint), old)
+        self._write(self.beside(key.fingerprint), key)
+        yield
+        self.beside(key.fingerprint).replace(self.file)
+
+    def _write(self, path: Path, key: OperatorKey) -> None:
+        """Whole, for its owner only, and never over another file."""
         try:
-            self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile("w", dir=self.file.parent) as draft:
-                draft.write(OperatorKey.generate().text + "\n")
-                draft.flush()
-                os.fsync(draft.fileno())
-                os.link(draft.name, self.file)
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with new_file(path) as draft:
+                draft.write_text(key.text + "\n")
         except OSError as error:
-            if not self.file.is_file():
+            if not isinstance(error, FileExistsError) or not path.is_file():
                 raise ConfigError(
-                    f"Cannot write the key file {self.file}: {error.strerror}. "
+                    f"Cannot write the key file {path}: {error.strerror}. "
                     "Set NIGHTLIGHT_KEY, or point NIGHTLIGHT_KEY_FILE at a place that is writable."
                 ) from None
-        return OperatorKey.parse(self.file.read_text(), str(self))
 
 
 class Keyring:

@@ -6,7 +6,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 from sqlalchemy import Connection, func, select, true
 
 from ..errors import StorageError
-from .database import Store, lock_number, storage_errors
+from .database import Store, storage_errors
+from .engine import lock_number
 
 
 class Leadership:
@@ -23,6 +24,20 @@ class Leadership:
         """Take the lead if it is free, or confirm that it is still ours."""
         with self._guard:
             return self._lead_by_session(task) if self._store.shared else self._lead_by_file(task)
+
+    def give_up(self, task: str) -> None:
+        """Let another process take one task, if it is ours."""
+        with self._guard:
+            if task in self._files:
+                self._files.pop(task).release(force=True)
+            elif task in self._held and self._session is not None:
+                self._held.remove(task)
+                try:
+                    with storage_errors():
+                        self._session.scalar(select(func.pg_advisory_unlock(lock_number(task))))
+                except StorageError:
+                    self._end_session()
+                    raise
 
     def resign(self) -> None:
         with self._guard:

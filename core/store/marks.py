@@ -6,6 +6,9 @@ from . import communities
 from .schema import marks
 from .transaction import Transaction
 
+# Why and when members' choices were last lost, which the notice tells them: "reset" or "restore", and a time.
+LOSS = "loss"
+
 
 def get(tx: Transaction, community_id: int, name: str) -> str | None:
     return tx.execute(select(marks.c.value).filter_by(community_id=community_id, name=name)).scalar()

@@ -153,6 +153,13 @@ def waiting(
     return tx.execute(query.where(outbox.c.kind.in_(kinds)) if kinds else query).scalar_one()
 
 
+def backlog(tx: Transaction) -> list[tuple[str, str, str, int, float]]:
+    """By platform, chat and kind: how many parcels there are, and when the oldest first fell due."""
+    groups = communities.c.platform, communities.c.chat, outbox.c.kind
+    query = select(*groups, func.count(), func.min(outbox.c.created_at)).join_from(outbox, communities)
+    return [(row[0], row[1], row[2], row[3], row[4]) for row in tx.execute(query.group_by(*groups))]
+
+
 def drop_letters(tx: Transaction, case_id: int) -> None:
     """Letters on a case are addressed to its subject, so they go when that is erased."""
     tx.execute(delete(outbox).filter_by(case_id=case_id, kind="letter"))

@@ -33,6 +33,11 @@ class Transaction:
         statement = self.insert(table).values(values)
         self.execute(statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=values))
 
+    def note_erasure(self) -> None:
+        """Have the next scrub rewrite SQLite's file: `secure_delete` misses the copies of rows that moved."""
+        if self.connection.dialect.name == "sqlite":
+            self.connection.exec_driver_sql("PRAGMA user_version = 1")
+
     def seal(self, value: object) -> bytes:
         """Encrypt dataclasses and plain values."""
         # Half a surrogate pair, which a platform's JSON can carry, becomes "?" and blocks nothing.
