@@ -38,7 +38,7 @@ def make_recipe(liwc: Path | None, seed: int, ordinary: Sequence[str] = ()) -> "
     from ...core.train.embeddings import RememberingEncoder
     from ...core.train.panel import Recipe
     from ..detection import downloading
-from ..settings import load_settings
+    from ..settings import load_settings
 
     settings, categories, encoder = load_settings(), _read_liwc(liwc) if liwc else None, None
     if settings.encoder:
