@@ -1,0 +1,3 @@
+"""Discord, on discord.py."""
+
+NAME = "discord"
