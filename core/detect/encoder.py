@@ -1,6 +1,7 @@
 """Sentence embeddings, from an 8-bit multilingual MiniLM."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
 
@@ -14,6 +15,7 @@ WIDTH = 2 * 384
 _MAX_TOKENS = 192
 # Small batches, so that another thread's short message never waits long.
 _BATCH_TOKENS = 512
+_THREADS = 2
 _START, _END, _UNKNOWN = 0, 2, 3
 
 
@@ -29,7 +31,7 @@ class Encoder:
             from sentencepiece import SentencePieceProcessor
 
             self._pieces = SentencePieceProcessor(str(path / "sentencepiece.bpe.model"))
-            self._model = ctranslate2.Encoder(str(path), inter_threads=2, intra_threads=1)
+            self._model = ctranslate2.Encoder(str(path), inter_threads=_THREADS, intra_threads=1)
         except (ImportError, OSError, RuntimeError, ValueError, MemoryError) as error:
             raise ModelError(
                 f"the encoder does not start ({type(error).__name__}); delete {path} to have it made again"
@@ -37,16 +39,20 @@ class Encoder:
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         tokens = [self._tokens(text) for text in texts]
-        vectors = np.empty((len(texts), WIDTH), np.float32)
         order = sorted(range(len(texts)), key=lambda row: len(tokens[row]))
+        batches: list[list[int]] = []
         # Only equal lengths share a batch: padding would make a vector depend on its neighbours.
         for length, group in groupby(order, key=lambda row: len(tokens[row])):
             rows, step = list(group), _BATCH_TOKENS // length
-            for start in range(0, len(rows), step):
-                batch = rows[start : start + step]
-                output = self._model.forward_batch([tokens[row] for row in batch])
-                states = np.asarray(output.last_hidden_state)
-                vectors[batch] = np.hstack([states.mean(axis=1), states.max(axis=1)])
+            batches += (rows[start : start + step] for start in range(0, len(rows), step))
+        vectors = np.empty((len(texts), WIDTH), np.float32)
+
+        def run(batch: list[int]) -> None:
+            states = np.asarray(self._model.forward_batch([tokens[row] for row in batch]).last_hidden_state)
+            vectors[batch] = np.hstack([states.mean(axis=1), states.max(axis=1)])
+
+        with ThreadPoolExecutor(_THREADS) as pool:
+            list((pool.map if len(batches) > 1 else map)(run, batches))
         return vectors
 
     def _tokens(self, text: str) -> list[int]:

@@ -1,6 +1,6 @@
 """Chooses the passages of a text that are worth reading in full."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +13,6 @@ from .rules import Rules
 
 # The first pass and the rules read every piece; each passes on this many windows, and as many sentences.
 _MOST_PIECES = 3
-# A sentence is read out of its context only for a cue or a clear lead over the gate.
-_SENTENCE_LEAD = 0.5
 
 
 class Candidate(NamedTuple):
@@ -39,19 +37,28 @@ class Gate:
     def candidates(self, post: Post, text: str) -> tuple[list[Candidate], list[Candidate]]:
         """The most telling windows and sentences of a normalised text."""
         windows, sentences = cut(text)
-        return self._best(post, text, windows, 0), self._best(post, text, sentences, _SENTENCE_LEAD)
+        whole = len(windows) == 1
+        if whole:
+            sentences = list(filter(self._rules.holds_cue, sentences))
 
-    def _best(self, post: Post, whole: str, pieces: list[str], lead: float) -> list[Candidate]:
-        admitted: list[Candidate] = []
-        for piece, margins in zip(pieces, self._first_pass.margins(pieces) if pieces else (), strict=True):
-            alert, distress = self.leads(piece, margins.tolist())
-            if self.admits(piece, (alert - lead, distress - lead)):
-                source, text = (post.text, whole) if piece == whole else (piece, normalise(piece))
-                admitted.append(Candidate(Passage(source, text, post, self._rules), margins))
-        if len(admitted) <= _MOST_PIECES:
-            return admitted
-        by_margin = sorted(admitted, key=lambda found: -found.margins[ALERT])
-        by_rules = sorted(by_margin, key=lambda found: -found.passage.reading.risk)
-        return list(
-            {id(found): found for found in by_margin[:_MOST_PIECES] + by_rules[:_MOST_PIECES]}.values()
-        )
+        def read(pieces: list[str], excerpt: bool) -> Iterator[Candidate]:
+            for piece, margins in zip(
+                pieces, self._first_pass.margins(pieces) if pieces else (), strict=True
+            ):
+                if self.admits(piece, self.leads(piece, margins.tolist())):
+                    source, normalised = (post.text, text) if piece == text else (piece, normalise(piece))
+                    yield Candidate(Passage(source, normalised, post, self._rules, excerpt), margins)
+
+        def stands_out(sentence: Candidate) -> bool:
+            """Out of its context a sentence often misleads, so it needs more than the gate asks."""
+            return (not whole and sentence.margins[ALERT] >= 0) or sentence.passage.reading.risk >= 0.5
+
+        return _best(list(read(windows, False))), _best(list(filter(stands_out, read(sentences, True))))
+
+
+def _best(admitted: list[Candidate]) -> list[Candidate]:
+    if len(admitted) <= _MOST_PIECES:
+        return admitted
+    by_margin = sorted(admitted, key=lambda found: -found.margins[ALERT])
+    by_rules = sorted(by_margin, key=lambda found: -found.passage.reading.risk)
+    return list({id(found): found for found in by_margin[:_MOST_PIECES] + by_rules[:_MOST_PIECES]}.values())

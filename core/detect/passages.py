@@ -30,6 +30,8 @@ class Passage:
     text: str
     post: Post
     rules: Rules
+    # Whether it is one sentence out of a longer text.
+    excerpt: bool = False
 
     @cached_property
     def reading(self) -> Reading:

@@ -16,6 +16,7 @@ VOTERS = ("rules", "characters", "categories", "ngrams", "embedding")
 INPUTS = (
     "text/chinese",
     "text/length",
+    "text/excerpt",
     *(f"rules/{name}" for name in FEATURES),
     *(f"{voter}/{head}" for voter in VOTERS[1:] for head in HEADS),
 )
@@ -26,7 +27,7 @@ _UNHEARD = np.zeros(len(HEADS))
 
 def stack_inputs(passage: Passage, margins: Mapping[str, np.ndarray]) -> np.ndarray:
     """A value for each of INPUTS."""
-    own = (passage.language, math.log1p(size(passage.text)) / 3, *passage.reading.features)
+    own = (passage.language, math.log1p(size(passage.text)) / 3, passage.excerpt, *passage.reading.features)
     return np.concatenate([own, *(margins.get(voter, _UNHEARD) for voter in VOTERS[1:])])
 
 

@@ -3,7 +3,6 @@
 import hashlib
 import sqlite3
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -25,12 +24,11 @@ class RememberingEncoder(Encoder):
         new = sorted(
             {text for text in texts if self._recall(text) is None}, key=lambda text: (len(text), text)
         )
-        chunks = [new[start : start + _CHUNK] for start in range(0, len(new), _CHUNK)]
-        with ThreadPoolExecutor(2) as pool:
-            for chunk, vectors in zip(chunks, pool.map(super().embed, chunks), strict=True):
-                rows = zip(map(self._key, chunk), map(np.ndarray.tobytes, vectors), strict=True)
-                with self._cache:
-                    self._cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+        for start in range(0, len(new), _CHUNK):
+            chunk = new[start : start + _CHUNK]
+            rows = zip(map(self._key, chunk), map(np.ndarray.tobytes, super().embed(chunk)), strict=True)
+            with self._cache:
+                self._cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
         packed = b"".join(self._recall(text) or b"" for text in texts)
         return np.frombuffer(packed, np.float32).reshape(-1, WIDTH)
 

@@ -9,7 +9,7 @@ from sklearn.model_selection import StratifiedKFold
 
 from ..assessment import Level, Post
 from ..detect.authors import Histories
-from ..detect.first_pass import ALERT, URGENT
+from ..detect.first_pass import ALERT, DISTRESS, URGENT
 from ..errors import InputError
 from ..text import normalise
 
@@ -73,6 +73,17 @@ def assign_folds(examples: Sequence[Example], count: int, seed: int) -> np.ndarr
                 folds[held_out] = fold
             return folds[members]
     raise InputError(f"too few rows for {count} folds: each needs one that alerts and one that does not")
+
+
+def leniency(targets: np.ndarray) -> np.ndarray:
+    """What an error costs, for each row and head. An alert on real distress is far less wrong than on a joke."""
+    cost = (targets != UNASKED).astype(np.float32)
+    cost[targets[:, DISTRESS] > targets[:, ALERT], ALERT] = 0.15
+    return cost
+
+
+def costs(targets: np.ndarray, seed: int) -> np.ndarray:
+    return oversampled(targets, seed) * leniency(targets)
 
 
 def oversampled(targets: np.ndarray, seed: int) -> np.ndarray:

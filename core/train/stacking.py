@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from ..detect.first_pass import HEADS
 from ..detect.passages import LANGUAGES
 from ..detect.stack import INPUTS, Stack
-from .examples import UNASKED
+from .examples import UNASKED, leniency
 
 _C = 0.3
 # How freely a language's weights may differ from the shared ones.
@@ -32,7 +32,7 @@ def fit_stack(inputs: np.ndarray, targets: np.ndarray, without: Collection[str])
             weights[:, head, INPUTS.index(_RULES_FOR_HEAD[head])], bias[:, head] = 8, -4
             continue
         regression = LogisticRegression(C=_C, solver="newton-cholesky").fit(
-            features[rows], targets[rows, head]
+            features[rows], targets[rows, head], leniency(targets)[rows, head]
         )
         common, apart = np.split(regression.coef_[0], 2)
         weights[:, head], bias[:, head] = common + sides[:, None] * apart, regression.intercept_

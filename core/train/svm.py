@@ -15,7 +15,7 @@ from scipy import linalg, optimize
 from sklearn.metrics import average_precision_score
 
 from ..detect.svm import RbfSvm, Scaler, unit
-from .examples import UNASKED, oversampled
+from .examples import UNASKED, costs, oversampled
 
 Voter = TypeVar("Voter")
 _GRID_ROWS, _GRID_SUPPORTS = 4_000, 800
@@ -118,7 +118,7 @@ def _solve(
     kernel: np.ndarray, own: np.ndarray, targets: np.ndarray, c: float, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Minimise the SVM's objective for all heads at once, in the basis where its penalty is a plain norm."""
-    costs, signs = c * oversampled(targets, seed), np.where(targets == 1, 1, -1).astype(np.float32)
+    cost, signs = c * costs(targets, seed), np.where(targets == 1, 1, -1).astype(np.float32)
     root = linalg.cholesky(own + 0.01 * np.eye(len(own), dtype=np.float32), check_finite=False)
     centre = kernel.mean(axis=0)
     kernel -= centre
@@ -132,9 +132,9 @@ def _solve(
     def objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
         weights, bias = unpack(flat)
         slack = np.maximum(1 - signs * (kernel @ weights + bias), 0)
-        pull, plain = -2 * costs * signs * slack, flat[: weights.size]
+        pull, plain = -2 * cost * signs * slack, flat[: weights.size]
         gradient = linalg.solve_triangular(root, (pull.T @ kernel).T, trans="T", check_finite=False)
-        loss = plain @ plain / 2 + (costs * slack**2).sum(dtype=np.float64)
+        loss = plain @ plain / 2 + (cost * slack**2).sum(dtype=np.float64)
         return loss, np.append(gradient.ravel() + plain, pull.sum(axis=0) * pace)
 
     start = np.zeros((len(own) + 1) * targets.shape[1])
