@@ -58,8 +58,7 @@ class BotApi:
 def _translated(method: str, failure: Exception) -> PlatformError:
     match failure:
         case error.RetryAfter():
-            with warnings.catch_warnings(action="ignore"):  # Its type is about to change, and both will do.
-                wait = failure.retry_after
+            wait = failure.retry_after
             return RateLimitedError(wait.total_seconds() if isinstance(wait, timedelta) else wait)
         case error.ChatMigrated():
             return MovedError(failure.new_chat_id)

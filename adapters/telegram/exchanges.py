@@ -8,14 +8,15 @@ from typing import Any
 
 from ...core.faults import log_fault
 from ...core.ports import Host
+from .events import Request
 from .replies import Replies
-from .updates import Request
 
 log = logging.getLogger(__name__)
 
 # How long after its start an exchange may keep anything else waiting.
 PATIENCE = 3.0
 LIFE = 300.0
+MOST_OPEN = 100
 # They change nothing that a later message or command depends on, and some take many seconds.
 _INCIDENTAL = ("message", "check", "help", "search", "searched", "feeds", "preview", "stats")
 # They can change how everybody's next message is read.
@@ -54,8 +55,11 @@ class Exchanges:
         self._communal: set[Exchange] = set()
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def begin(self, request: Request) -> Exchange:
+    def begin(self, request: Request) -> Exchange | None:
+        """None if that person has so many answers coming that another would only delay everyone else's."""
         exchange = Exchange(request)
+        if not exchange.binding and len(self._open.get(exchange.user, ())) >= MOST_OPEN:
+            return None
         earlier = self.bearing_on([exchange.user])
         self._open.setdefault(exchange.user, []).append(exchange)
         if exchange.communal:
@@ -66,7 +70,7 @@ class Exchanges:
         return exchange
 
     def bearing_on(self, users: Collection[str]) -> list[Exchange]:
-        return [*self._communal, *(one for user in users for one in self._open.get(user, ()))]
+        return [*self._communal, *(one for user in users for one in self._open.get(user, [])[-MOST_OPEN:])]
 
     def aside(self, doing: str, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run work that nothing waits for."""
@@ -94,6 +98,7 @@ class Exchanges:
             await take_effect(earlier)
             reply = await self._host.invoke(exchange.request.invocation)
             exchange.invoked.set_result(None)
+            self._communal.discard(exchange)
             if replying := [
                 one.answered for one in earlier if one.user == exchange.user and one.invoked.done()
             ]:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -12,12 +12,11 @@ from ...core.chat import Message
 from ...core.errors import PlatformError
 from ...core.faults import log_fault
 from ...core.ports import Host, Trouble
-from .api import Json
+from .events import PLATFORM, Event, Move, Presence, Request
 from .exchanges import PATIENCE, Exchange, Exchanges, take_effect
 from .platform import TelegramPlatform
 from .replies import Replies
 from .retries import insist
-from .updates import PLATFORM, Event, Move, Presence, Reader, Request
 
 log = logging.getLogger(__name__)
 
@@ -25,16 +24,14 @@ log = logging.getLogger(__name__)
 class Intake:
     def __init__(self, host: Host, platform: TelegramPlatform) -> None:
         self._host, self._platform = host, platform
-        self._reader = Reader(platform.username, [entry.name for entry in host.menu])
         self.exchanges = Exchanges(host, Replies(host, platform))
 
-    async def take(self, updates: Sequence[Json]) -> dict[int, Exchange]:
+    async def take(self, events: Sequence[tuple[int, Event]]) -> dict[int, Exchange | None]:
         """Store every case. Returns the commands and presses by update id; they may still be running."""
-        events = list(self._events(updates))
         moving = {event.old_chat for _, event in events if isinstance(event, Move)}
         # One allowance for the whole batch, so that many slow commands cost no more than one.
         deadline = time.monotonic() + PATIENCE
-        begun: dict[int, Exchange] = {}
+        begun: dict[int, Exchange | None] = {}
         run: list[Message] = []
         for update_id, event in events:
             if isinstance(event, Message):
@@ -53,14 +50,6 @@ class Intake:
                 await self._note_presence(event)
         await self._screen(run, deadline)
         return begun
-
-    def _events(self, updates: Sequence[Json]) -> Iterator[tuple[int, Event]]:
-        for update in updates:
-            try:
-                for event in self._reader.events(update):
-                    yield update["update_id"], event
-            except Exception as error:
-                log_fault(log, "reading a malformed update, which is skipped", error)
 
     async def _screen(self, run: list[Message], deadline: float) -> None:
         if not run:

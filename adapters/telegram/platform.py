@@ -13,9 +13,10 @@ from ...core.community import Coverage, Moderator, Room
 from ...core.errors import PlatformError, StorageError, UnreachableError
 from ...core.ports import Host, Trouble
 from .api import BadRequestError, BotApi, MovedError
+from .events import OUR_MARK, PLATFORM
 from .people import person, rights_in
 from .posting import Posting
-from .updates import OUR_MARK, PLATFORM
+from .utf16 import cut
 
 T = TypeVar("T")
 
@@ -83,7 +84,7 @@ class TelegramPlatform:
         return [person(admin["user"]) for admin in admins if not admin["user"].get("is_bot")]
 
     async def title(self, chat: str) -> str:
-        return (await self._ask("getChat", chat)).get("title", "")
+        return cut((await self._ask("getChat", chat)).get("title", ""))
 
     async def public_channel(self, chat: str, preferred: str | None) -> str | None:
         return None
@@ -91,6 +92,9 @@ class TelegramPlatform:
     async def diagnose(self, chat: str) -> Sequence[Trouble]:
         try:
             me = await self._ask("getChatMember", chat, user_id=self._bot_id)
+        except BadRequestError as refusal:
+            # A removal stops the screening and starts the erasure, so no other refusal may pass for one.
+            return [Trouble.REMOVED] if "chat not found" in refusal.reason else []
         except UnreachableError:
             return [Trouble.REMOVED]
         rights, troubles = rights_in(me), []

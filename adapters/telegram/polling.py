@@ -8,18 +8,20 @@ from contextlib import suppress
 from ...core.errors import PlatformError, StorageError
 from ...core.ports import Host
 from .api import TokenError, WebhookError
+from .events import PLATFORM, UPDATE_TYPES
 from .exchanges import Exchange, take_effect
 from .intake import Intake
 from .platform import TelegramPlatform
 from .retries import Backoff
-from .updates import PLATFORM, UPDATE_TYPES
+from .updates import Reader
 
 log = logging.getLogger(__name__)
 
 BATCH = 100
 POLL_SECONDS = 10
+IDLE_SECONDS = 0.02
 STANDBY_SECONDS = 2
-# Asked for the same offset sooner than this, Telegram returns only the first update.
+# Telegram holds back a bot that asks for the same offset in quick succession.
 REPEAT_SECONDS = 0.5
 LONGEST_HOLD = 60
 PARTING_SECONDS = 2
@@ -30,6 +32,7 @@ class Poller:
 
     def __init__(self, host: Host, platform: TelegramPlatform, intake: Intake) -> None:
         self._host, self._platform, self._intake = host, platform, intake
+        self._reader = Reader(platform.username, [entry.name for entry in host.menu])
         # The updates that were taken in and that Telegram may send again.
         self._taken: dict[int, Exchange | None] = {}
         self._leading: bool | None = None
@@ -88,10 +91,13 @@ class Poller:
         self._taken = {key: one for key, one in self._taken.items() if updates and key >= (offset or 0)}
         numbered = (one for one in updates if isinstance(one, dict) and isinstance(one.get("update_id"), int))
         fresh = [update for update in numbered if update["update_id"] not in self._taken]
-        begun = await self._intake.take(fresh)
+        begun = await self._intake.take(self._reader.read(fresh))
         self._taken |= {update["update_id"]: begun.get(update["update_id"]) for update in fresh}
         if updates and self._offset() in (offset, None):
             await self._wait_for_room()
+        elif not updates:
+            # A server that does not hold the request open must not be asked without a pause.
+            await asyncio.sleep(IDLE_SECONDS)
 
     async def _wait_for_room(self) -> None:
         """The oldest update is still being answered, and Telegram shows only one batch from it on."""

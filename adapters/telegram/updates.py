@@ -1,21 +1,21 @@
-"""From Telegram's updates to what they mean for Nightlight."""
+"""Reading Telegram's updates."""
 
+import logging
 import re
 from collections import OrderedDict
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
 
 from ...core.chat import Invocation, Message, Person, Rights
+from ...core.faults import log_fault
 from .api import Json
+from .events import OUR_MARK, PLATFORM, Event, Move, Presence, Request
 from .people import author_of, person, rights_in
 from .render import BUTTON_MARK
 from .utf16 import cut
 from .words import words_of
 
-PLATFORM = "telegram"
-UPDATE_TYPES = ("message", "edited_message", "callback_query", "my_chat_member")
-# Before a command or a Start link's payload, it tells ours from a host bot's.
-OUR_MARK = "nl_"
+log = logging.getLogger(__name__)
+
 GENERAL_TOPIC = 1
 MOST_TOPIC_NAMES = 10_000
 
@@ -28,52 +28,33 @@ _CONTENT = frozenset(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
-    """An invocation, and what is needed to answer it."""
-
-    invocation: Invocation
-    topic: int | None = None
-    query_id: str | None = None
-    # The message whose button was pressed, if only the presser can see it.
-    own_message: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Move:
-    old_chat: str
-    new_chat: str
-
-
-@dataclass(frozen=True, slots=True)
-class Presence:
-    """The bot's own standing in a group has changed."""
-
-    chat: str
-    present: bool
-    basic_group: bool
-
-
-Event = Message | Request | Move | Presence
-
-
 class Reader:
     def __init__(self, username: str, commands: Collection[str]) -> None:
         self._username = username.lower()
         self._commands = {*commands, "start"}
         self._topics: OrderedDict[tuple[int, int], str] = OrderedDict()
 
-    def events(self, update: Json) -> Iterator[Event]:
+    def read(self, updates: Iterable[Json]) -> list[tuple[int, Event]]:
+        """Events, each with its update's id."""
+        events: list[tuple[int, Event]] = []
+        for update in updates:
+            try:
+                events.extend((update["update_id"], event) for event in self._events(update))
+            except Exception as error:
+                log_fault(log, "reading a malformed update, which is skipped", error)
+        return events
+
+    def _events(self, update: Json) -> Iterator[Event]:
         message = update.get("message") or update.get("edited_message")
         if message and message["chat"]["type"] in _GROUPS:
             yield from self._in_group(message)
-        if request := self.request(update):
+        if request := self._request(update):
             yield request
         if (change := update.get("my_chat_member")) and change["chat"]["type"] in _GROUPS:
             present = rights_in(change["new_chat_member"]) > Rights.OUTSIDER
             yield Presence(str(change["chat"]["id"]), present, change["chat"]["type"] == "group")
 
-    def request(self, update: Json) -> Request | None:
+    def _request(self, update: Json) -> Request | None:
         """What an update asks of Nightlight, if anything. An edit or a forward never commands."""
         if query := update.get("callback_query"):
             return self._press(query)

@@ -8,6 +8,12 @@ from pathlib import Path
 from .waiting import wait_for
 
 PROGRAM = Path(sys.executable).with_name("nightlight")
+_AHEAD = """
+import time
+now, time.time = time.time, lambda: now() + {}
+from nightlight.bot.cli import main
+main()
+"""
 
 
 class BotProcess:
@@ -36,8 +42,9 @@ class BotProcess:
     def log(self):
         return self.log_file.read_text()
 
-    def start(self, *, wait=True):
-        """Start it, and wait until it polls or stands by."""
+    def start(self, *, wait=True, ahead=0):
+        """Start it, with its clock `ahead` by some seconds, and wait until it polls or stands by."""
+        program = [sys.executable, "-c", _AHEAD.format(ahead)] if ahead else [PROGRAM]
         environment = {
             name: value for name, value in os.environ.items() if not name.startswith("NIGHTLIGHT_")
         }
@@ -46,7 +53,7 @@ class BotProcess:
         with self.log_file.open("a") as log:
             seen = len(self.log)
             self.process = subprocess.Popen(
-                [PROGRAM, "run"], cwd=self.folder, env=environment, stdout=log, stderr=log
+                [*program, "run"], cwd=self.folder, env=environment, stdout=log, stderr=log
             )
         if wait:
             wait_for(lambda: self._is_up(self.log[seen:]), 90)

@@ -38,7 +38,7 @@ class BotApiServer(Methods):
         self.violations = []
         # Asked about every request, with its method and fields. It returns a Fault or None.
         self.chaos = lambda method, fields: None
-        self._faults = []
+        self.faults = []
         self._poll = None
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
@@ -58,11 +58,11 @@ class BotApiServer(Methods):
     def fail(self, method, status=502, *, times=1, chat=None, **fault):
         """Spoil the next calls of a method, or only those about one chat."""
         with self.lock:
-            self._faults += [(method, chat and chat.id, Fault(status, **fault))] * times
+            self.faults += [(method, chat and chat.id, Fault(status, **fault))] * times
 
     def heal(self):
         with self.lock:
-            self._faults.clear()
+            self.faults.clear()
 
     def wake(self):
         if (poll := self._poll) is not None:
@@ -98,9 +98,9 @@ class BotApiServer(Methods):
 
     def _fault(self, method, fields):
         with self.lock:
-            for index, (name, chat_id, _) in enumerate(self._faults):
+            for index, (name, chat_id, _) in enumerate(self.faults):
                 if name == method and chat_id in (None, fields.get("chat_id")):
-                    return self._faults.pop(index)[2]
+                    return self.faults.pop(index)[2]
         return self.chaos(method, fields)
 
     async def _suffer(self, fault, method, fields):

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import ExitStack, suppress
 
 from nightlight.adapters.telegram.standalone import serve_telegram
+
 from tests.bot_api import BotApiServer, eventually
 
 from .world import NAMES, Seen, World
