@@ -83,11 +83,7 @@ def _find(automaton: AhoCorasick | None, text: str) -> Iterator[tuple[str, int, 
     normalised = normalise(text)
     hits = automaton.find_matches_as_indexes(normalised, overlapping=True)
     if found := [(start, end) for _, start, end in hits if stands_alone(normalised, start, end)]:
-        # Chinese has no spaces to tell a word by, so the list of lookalikes does it.
         scene, spans = Rules.load().scan(normalised), Spans(text)
         for start, end in found:
-            if not any(
-                word.end > start and (word.start < start or word.end > end)
-                for word in scene.within("lookalike", start - 10, end)
-            ):
+            if not scene.splits_word(start, end):
                 yield normalised[start:end], *spans.original(start, end)

@@ -23,33 +23,30 @@ class Evidence(NamedTuple):
 
 def weigh_cues(scene: Scene) -> list[Evidence]:
     """The cues in order of position. Of overlapping cues for risk, or for distress, the strongest stays."""
-    kept: dict[bool, list[Evidence]] = {True: [], False: []}
+    kept: dict[bool, list[tuple[bool, float, Match]]] = {True: [], False: []}
     for cue in scene.cues:
-        evidence, rivals = _weigh(cue, scene), kept[is_risk(cue)]
-        if not rivals or rivals[-1].cue.end <= cue.start:
-            rivals.append(evidence)
-        elif _standing(evidence) > _standing(rivals[-1]):
-            rivals[-1] = evidence
-    return sorted(kept[True] + kept[False], key=lambda evidence: evidence.cue.start)
-
-
-def _standing(evidence: Evidence) -> tuple[bool, float, float]:
-    return "idiom" not in evidence.rules, evidence.cue.term.points, evidence.points
+        contender, rivals = (not _in_idiom(cue, scene), cue.term.points, cue), kept[is_risk(cue)]
+        if not rivals or rivals[-1][2].end <= cue.start:
+            rivals.append(contender)
+        elif contender[:2] > rivals[-1][:2]:
+            rivals[-1] = contender
+    weighed = [
+        _weigh(cue, scene) if stands else Evidence(cue, 0, {"idiom": -points})
+        for stands, points, cue in kept[True] + kept[False]
+    ]
+    return sorted(weighed, key=lambda evidence: evidence.cue.start)
 
 
 def _weigh(cue: Match, scene: Scene) -> Evidence:
-    if _in_idiom(cue, scene):
-        return Evidence(cue, 0, {"idiom": -cue.term.points})
     rules = {name: points for name, rule in RULES.items() if (points := rule(cue, scene))}
     return Evidence(cue, max(cue.term.points + sum(rules.values()), 0), rules)
 
 
 def _in_idiom(cue: Match, scene: Scene) -> bool:
     """Whether an idiom takes up an end of the cue. One in the middle of a longer cue does not undo it."""
-    return any(
+    return scene.splits_word(cue.start, cue.end) or any(
         idiom.end > cue.start and (idiom.start <= cue.start or idiom.end >= cue.end)
-        for kind in ("idiom", "lookalike")
-        for idiom in scene.within(kind, cue.start - 60, cue.end)
+        for idiom in scene.within("idiom", cue.start - 60, cue.end)
     )
 
 

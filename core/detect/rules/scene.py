@@ -21,12 +21,16 @@ _FAMILIES = {
     **dict.fromkeys(("not", "not_negating"), "negation"),
     **dict.fromkeys(("imminent", "lasting", "still", "past"), "time"),
 }
+_LONGEST_LOOKALIKE = 12
+_LONG_TEXT = 600
 _LETTERS_PER_WORD, _HAN_PER_WORD = 5, 2
 
 
 class Scene:
     def __init__(self, text: str, matches: list[Match]) -> None:
         self.text = text
+        self.matches = matches
+        self.is_long = len(text) > _LONG_TEXT
         self.cues = [match for match in matches if match.term.kind in CUE_KINDS]
         self._cue_starts = [cue.start for cue in self.cues]
         self._kinds: dict[str, list[Match]] = defaultdict(list)
@@ -79,6 +83,14 @@ class Scene:
         reach = words * (_HAN_PER_WORD if self.is_chinese(cue) else _LETTERS_PER_WORD)
         return max(cue.start - reach, 0), cue.end + reach
 
+    def setting(self, cue: Match, words: int) -> tuple[int, int]:
+        """Where words may explain a cue away. A message has one topic; a long text changes it at will."""
+        start, end = self.around(cue, words)
+        if not self.is_long:
+            return start, end
+        first, last = self.clause(cue)
+        return max(start, first), min(end, last)
+
     def sentence(self, cue: Match) -> tuple[int, int]:
         return self._enclosing(self._sentence_edges, cue)
 
@@ -94,6 +106,11 @@ class Scene:
         """The other cues, however faint, that start in the span."""
         near = self.cues[bisect_left(self._cue_starts, span[0]) : bisect_left(self._cue_starts, span[1])]
         return [other for other in near if other.end <= cue.start or other.start >= cue.end]
+
+    def splits_word(self, start: int, end: int) -> bool:
+        """Whether the span cuts into a lookalike. Chinese has no spaces to tell an innocent word by."""
+        words = self.within("lookalike", start - _LONGEST_LOOKALIKE, end)
+        return any(word.end > start and (word.start < start or word.end > end) for word in words)
 
     def is_chinese(self, cue: Match) -> bool:
         return _HAN.search(self.text, cue.start, cue.end) is not None

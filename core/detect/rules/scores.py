@@ -1,32 +1,68 @@
-"""From points to scores. All weights are set by hand; five points make a score of 0.5."""
+"""From weighed cues to scores. Every weight is set by hand."""
 
-from .evidence import Evidence
-from .scene import is_risk
+from typing import NamedTuple
 
+from ...assessment import Reason
+from .evidence import Evidence, in_company
+from .scene import Scene, is_risk
+from .terms import Term
+from .urgency import urgency_points
+
+ALERT_POINTS = 5
+# Just short of the most sensitive preset.
+SLIGHT_POINTS = 3.7
 # The share of its points that the strongest, second and third neighbour lends to a cue.
 _RISK_SHARES = (0.5, 0.25, 0.1)
 _DISTRESS_TO_RISK_SHARES = (0.25, 0.15, 0.1)
 _DISTRESS_SHARES = (0.4, 0.3, 0.2)
+# In a long text, some cue stands near any other by chance.
+_CHANCE_IN_LONG_TEXT = 1
 # Distress is only counted, and wakes nobody, so it takes fewer points than an alert.
 _DISTRESS_LEAD = 1.35
+# Distress alone ranks above ordinary talk, but never alerts at the default threshold.
+_RISK_IN_DISTRESS, _MOST_RISK_IN_DISTRESS = 0.25, 4.4
+
+
+class Totals(NamedTuple):
+    risk: float
+    distress: float
+    urgency: dict[Reason, float]
 
 
 def to_score(points: float) -> float:
     """Rises from 0 towards 1, through 0.3 at 3.8 points, 0.5 at 5 and 0.7 at 6.6."""
-    return points**3 / (points**3 + 5**3)
+    return points**3 / (points**3 + ALERT_POINTS**3)
 
 
-def risk_points(evidence: Evidence, company: list[Evidence]) -> float:
-    if not is_risk(evidence.cue):
-        # Distress alone never alerts, but ranks above ordinary talk.
-        return min(distress_points(evidence, company) * 0.25, 4.4)
+def is_telling(term: Term) -> bool:
+    """Whether a term is worth a full reading of its text."""
+    return term.points >= 2
+
+
+def add_up(scene: Scene, weighed: list[Evidence]) -> Totals:
+    """A text is as grave as its gravest cue, with what the cues near that one lend it."""
+    risk = distress = 0.0
+    urgency: dict[Reason, float] = {}
+    for evidence, company in in_company(scene, weighed):
+        distress = max(distress, _DISTRESS_LEAD * (evidence.points + _lend(company, _DISTRESS_SHARES)))
+        if is_risk(evidence.cue):
+            points = _risk_points(evidence, company, scene)
+            risk = max(risk, points)
+            if points > SLIGHT_POINTS:
+                signs = urgency_points(evidence, company, scene)
+                urgency = max(urgency, signs, key=lambda signs: sum(signs.values()))
+    risk = max(risk, min(distress * _RISK_IN_DISTRESS, _MOST_RISK_IN_DISTRESS))
+    if any(is_telling(cue.term) for cue in scene.cues):
+        return Totals(risk, distress, urgency)
+    # The gate does not look at faint terms, so they alone must never make a finding.
+    return Totals(min(risk, SLIGHT_POINTS), min(distress, SLIGHT_POINTS), {})
+
+
+def _risk_points(evidence: Evidence, company: list[Evidence], scene: Scene) -> float:
     risks = [other for other in company if is_risk(other.cue)]
     distresses = [other for other in company if not is_risk(other.cue)]
-    return evidence.points + _lend(risks, _RISK_SHARES) + _lend(distresses, _DISTRESS_TO_RISK_SHARES)
-
-
-def distress_points(evidence: Evidence, company: list[Evidence]) -> float:
-    return _DISTRESS_LEAD * (evidence.points + _lend(company, _DISTRESS_SHARES))
+    lent = _lend(risks, _RISK_SHARES) + _lend(distresses, _DISTRESS_TO_RISK_SHARES)
+    return evidence.points + max(lent - (_CHANCE_IN_LONG_TEXT if scene.is_long else 0), 0)
 
 
 def _lend(company: list[Evidence], shares: tuple[float, ...]) -> float:

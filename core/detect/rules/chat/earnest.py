@@ -5,7 +5,7 @@ from ..terms import Match
 
 
 def weigh(cue: Match, scene: Scene) -> float:
-    meant = scene.has("earnest") and scene.beside("earnest", cue, scene.around(cue, 16))
+    meant = scene.has("earnest") and scene.beside("earnest", cue, scene.setting(cue, 16))
     lasting = any(
         scene.has(kind) and scene.within(kind, *scene.sentence(cue)) for kind in ("lasting", "still")
     )

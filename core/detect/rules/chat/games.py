@@ -9,6 +9,6 @@ def weigh(cue: Match, scene: Scene) -> float:
         return 0
     if scene.beside("game", cue, scene.clause(cue)):
         return -4
-    if not scene.beside("game", cue, scene.around(cue, 10)):
+    if not scene.beside("game", cue, scene.setting(cue, 10)):
         return 0
     return -1.5 if cue.term.literal else -2.5

@@ -6,11 +6,11 @@ from ..scene import Scene
 from ..terms import Match
 
 # Chinese exaggerates with a complement of degree: 热得想死, 排队排到想死.
-_DEGREE = re.compile("(?<![觉想感直遇看听回不])[得到]我?(?:都|真|真的|好|快|只)?$")
+_DEGREE = re.compile("(?<![觉想感直遇看听回不逼活找做得])[得到]我?(?:都|真|真的|好|快|只)?$")
 
 
 def weigh(cue: Match, scene: Scene) -> float:
-    near = scene.around(cue, 12)
+    near = scene.setting(cue, 12)
     if cue.term.literal or scene.beside("earnest", cue, near):
         return 0
     # People also laugh to soften what they mean, so laughter alone takes little away.

@@ -9,6 +9,8 @@ _LONG_IN_WORDS = 16
 
 def weigh(cue: Match, scene: Scene) -> float:
     span = scene.around(cue, 20)
-    if scene.within("self", *span) or is_writer(cue, scene, cue.start):
+    if cue.term.kind in ("plan", "means") or scene.within("self", *span) or is_writer(cue, scene, cue.start):
         return 0
+    if scene.is_long:
+        span = scene.sentence(cue)
     return -1.5 if scene.words_between(*span) >= _LONG_IN_WORDS else 0

@@ -1,7 +1,11 @@
-"""A negation reaches a cue just after it, in its own clause, unless a new subject comes between."""
+"""A negation reaches a cue just after it, in its own clause, unless "I" comes between. Two affirm."""
+
+import re
 
 from ..scene import Scene
 from ..terms import Match
+
+_BUT = re.compile("[,.]? ?(?:but |但|可是)")
 
 
 def weigh(cue: Match, scene: Scene) -> float:
@@ -10,8 +14,10 @@ def weigh(cue: Match, scene: Scene) -> float:
     reaching = [
         word for word in scene.within("not", scene.clause(cue)[0], cue.start) if _reaches(word, cue, scene)
     ]
-    # Two negations affirm. And a denial keeps some points, which distress around it can bring back.
-    return -4.5 if len(reaching) % 2 else 0
+    if len(reaching) % 2 == 0:
+        return 0
+    # A denial keeps some points, which distress around it can bring back; one with a "but" keeps most.
+    return -2 if _BUT.match(scene.text, cue.end) else -4.5
 
 
 def _reaches(word: Match, cue: Match, scene: Scene) -> bool:

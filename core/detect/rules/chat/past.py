@@ -7,7 +7,7 @@ from ..terms import Match
 def weigh(cue: Match, scene: Scene) -> float:
     if not (scene.has("past") or scene.has("recovery")):
         return 0
-    near = scene.around(cue, 25)
+    near = scene.sentence(cue) if scene.is_long else scene.around(cue, 25)
     past = scene.beside("past", cue, (scene.sentence(cue)[0], scene.clause(cue)[1]))
     if scene.within("still", *(scene.around(cue, 12) if past else scene.clause(cue))):
         return 0

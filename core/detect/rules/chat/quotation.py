@@ -14,4 +14,8 @@ def weigh(cue: Match, scene: Scene) -> float:
         return -5
     quoted = scene.text.count('"', start, cue.start) % 2 and '"' in scene.text[cue.end : end]
     reported = scene.has("speech") and scene.last_before(["speech"], cue, scene.clause(cue)[0])
+    # Writers also quote their own thoughts.
+    opening = scene.text.rfind('"', start, cue.start)
+    if quoted and scene.within("self", scene.sentence(cue)[0], opening) and not reported:
+        return -0.5
     return (-2 if quoted else 0) + (-2 if reported else 0)

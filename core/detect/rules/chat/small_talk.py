@@ -7,7 +7,7 @@ _ENOUGH_WORDS = 4
 
 
 def weigh(cue: Match, scene: Scene) -> float:
-    if cue.term.literal or cue.term.kind not in ("wish", "weary"):
+    if scene.is_long or cue.term.literal or cue.term.kind not in ("wish", "weary") or cue.term.points < 4.5:
         return 0
     start, end = near = scene.around(cue, 30)
     if scene.cues_beside(cue, near) or any(

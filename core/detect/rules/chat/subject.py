@@ -15,12 +15,13 @@ def find_subject(cue: Match, scene: Scene, start: int) -> Match | None:
     if cue.term.personal or scene.within("self", cue.start, cue.end):
         return cue
     person = scene.last_before(_PERSONS, cue, start)
-    while (
-        person
-        and person.term.kind != "self"
-        and _PREPOSITION.search(scene.text, person.start - 6, person.start)
-    ):
-        person = scene.last_before(_PERSONS, person, start)
+    while person and person.term.kind != "self":
+        earlier = scene.last_before(_PERSONS, person, start)
+        # In "I lost my girl and want to die" the first subject carries on.
+        carried = earlier and " and " in scene.text[person.end : cue.start]
+        if not carried and not _PREPOSITION.search(scene.text, person.start - 6, person.start):
+            break
+        person = earlier
     return person
 
 
@@ -29,4 +30,4 @@ def is_writer(cue: Match, scene: Scene, start: int) -> bool:
     if subject is cue or (subject and subject.term.kind == "self"):
         return True
     # "Do you ever want to die?" asks the room, and speaks of the writer.
-    return scene.has("anyone") and bool(scene.within("anyone", scene.sentence(cue)[0], cue.end))
+    return scene.has("anyone") and bool(scene.within("anyone", scene.around(cue, 25)[0], cue.end))

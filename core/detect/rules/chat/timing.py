@@ -6,8 +6,8 @@ from ..terms import Match
 
 def weigh(cue: Match, scene: Scene) -> float:
     if (
-        cue.term.kind not in ("method", "means", "mention", "in_progress", "plan", "goodbye")
+        cue.term.kind not in ("method", "means", "mention", "in_progress", "plan", "goodbye", "wish")
         or cue.term.points < 3
     ):
         return 0
-    return 1 if scene.beside("imminent", cue, scene.around(cue, 6)) else 0
+    return 1 if scene.beside("imminent", cue, scene.setting(cue, 6)) else 0
