@@ -15,13 +15,15 @@ from .settings import Settings
 
 log = logging.getLogger(__name__)
 
+NO_TOKEN = (
+    "No bot token is set. Put NIGHTLIGHT_TELEGRAM_TOKEN or NIGHTLIGHT_DISCORD_TOKEN in the "
+    "environment or in a .env file. To try it without one, run `nightlight demo`."
+)
+
 
 def run(settings: Settings) -> None:
     if settings.telegram_token is None and settings.discord_token is None:
-        raise ConfigError(
-            "No bot token is set. Put NIGHTLIGHT_TELEGRAM_TOKEN or NIGHTLIGHT_DISCORD_TOKEN in the "
-            "environment or in a .env file. To try it without one, run `nightlight demo`."
-        )
+        raise ConfigError(NO_TOKEN)
     start_logging(settings)
     service = Service.open(settings)
     if service.desk.detector.encoder_problem and settings.encoder:
@@ -59,7 +61,7 @@ async def _serve(service: Service, settings: Settings) -> None:
 
 def _connections(service: Service, settings: Settings) -> list[Coroutine[Any, Any, None]]:
     """Each library is imported only if it is needed, which saves its memory."""
-    proxy = settings.proxy.get_secret_value() if settings.proxy else None
+    proxy = settings.proxy_address
     connections: list[Coroutine[Any, Any, None]] = []
     if settings.telegram_token:
         from ..adapters.telegram.standalone import serve_telegram

@@ -54,7 +54,11 @@ class Settings(BaseSettings):
     health_host: str = "127.0.0.1"
     health_port: int = Field(default=9477, ge=0, le=65535)
 
-    @field_validator("proxy", "telegram_api_url")
+    @property
+    def proxy_address(self) -> str | None:
+        return self.proxy.get_secret_value() if self.proxy else None
+
+    @field_validator("proxy", "telegram_api_url", "discord_api_url")
     @classmethod
     def _is_http(cls, given: SecretStr | str | None) -> SecretStr | str | None:
         address = given.get_secret_value() if isinstance(given, SecretStr) else given

@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psycopg
@@ -50,6 +50,14 @@ class Postgres:
 
     def crash(self):
         self._run("pg_ctl", "--mode=immediate", "stop")
+
+    @contextmanager
+    def down(self):
+        self.crash()
+        try:
+            yield
+        finally:
+            self.start()
 
     def empty_database(self, name="nightlight"):
         """Its address. Emptying one is much quicker than making another."""

@@ -123,7 +123,7 @@ def storage_errors() -> Generator[None]:
         ) from None
 
 
-def try_writing(tx: Transaction) -> None:
+def try_writing(tx: Transaction | Connection) -> None:
     """Changes nothing, but fails where a real write would: a full disk, a held lock, a read-only server."""
     tx.execute(update(schema.keyring).values(id=1))
 

@@ -36,7 +36,8 @@ def reset(url: URL, source: KeySource, now: float) -> int:
     with existing(url, alone=True) as (connection, stored):
         if source.find(stored.fingerprint):
             raise ConfigError(
-                f"The key is not lost: {source} opens the database. To replace it, run `nightlight key rotate`."
+                f"The key is not lost: {source} opens the database. "
+                "To replace it, run `nightlight key rotate`."
             )
         key, keys = source.read() or source.create(), Keyring.generate()
         with connection.begin():

@@ -33,19 +33,21 @@ def restore(
     path: Path, url: URL, source: KeySource, now: float, aside: Path | None, backup_key: OperatorKey | None
 ) -> Restored:
     """Data that is in the way is backed up to `aside` first; with no `aside`, it is refused."""
-    with tempfile.TemporaryDirectory() as folder:
-        with connected(file_url(_checked_copy(path, Path(folder) / "copy"))) as copy:
-            old = _open_backup(copy, path, source, backup_key)
-            with connected(url, alone=True) as target:
-                with target.begin():
-                    replaced = _set_aside(target, url, aside)
-                    migrate(target)
-                    tx = Transaction(copy, reseal(copy, old, source.read() or source.create()))
-                    _keep_opt_outs(target, source, tx)
-                    announce_loss(tx, "restore", now)
-                    _replace_rows(copy, target)
-                compact(target)
-            return Restored(sum(community.is_set_up for community in communities.every(tx)), replaced)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        connected(file_url(_checked_copy(path, Path(folder) / "copy"))) as copy,
+    ):
+        old = _open_backup(copy, path, source, backup_key)
+        with connected(url, alone=True) as target:
+            with target.begin():
+                replaced = _set_aside(target, url, aside)
+                migrate(target)
+                tx = Transaction(copy, reseal(copy, old, source.read() or source.create()))
+                _keep_opt_outs(target, source, tx)
+                announce_loss(tx, "restore", now)
+                _replace_rows(copy, target)
+            compact(target)
+        return Restored(sum(community.is_set_up for community in communities.every(tx)), replaced)
 
 
 def _checked_copy(path: Path, copy: Path) -> Path:
@@ -88,7 +90,8 @@ def _set_aside(target: Connection, url: URL, aside: Path | None) -> bool:
         return False
     if aside is None:
         raise InputError(
-            f"{describe(url)} already holds data. Add --replace to back that up and put the backup in its place."
+            f"{describe(url)} already holds data. "
+            "Add --replace to back that up and put the backup in its place."
         )
     aside.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_backup(target, aside)
