@@ -27,8 +27,8 @@ class BotProcess:
             "telegram_api_url": server.url,
             "data_dir": self.data,
         }
-        # The encoder would be fetched from the model hub.
-        self.settings |= {"encoder": "false"} | settings
+        # The encoder would be fetched from the model hub, and parallel tests would share one port.
+        self.settings |= {"encoder": "false", "health_port": 0} | settings
         self.process = None
 
     def __enter__(self):

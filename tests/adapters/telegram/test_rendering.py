@@ -36,12 +36,12 @@ async def test_markup_in_a_name_and_4000_characters_still_alert_and_show_as_text
     [card] = world.cards("admin")
     sent = card.handle[0]
     assert [name.replace("\u2060", "") for name in sent.styled("spoiler")] == [f"{HOSTILE} (@night_owl)"]
-    assert set(sent.clickable) <= {"#1"}
+    assert sent.clickable == []
     assert not sent.previews
 
     shown = [seen.handle[0] for seen in await world.press("admin", card, "Show")]
     assert "".join(quote for one in shown for quote in one.styled("blockquote")) == text.strip()
-    assert all(one.protected and set(one.clickable) <= {"#1"} for one in shown)
+    assert all(one.protected and not one.clickable for one in shown)
 
 
 async def test_shown_words_are_deleted_after_two_minutes_even_across_a_restart(world):
