@@ -73,7 +73,7 @@ async def _crawl(desk: Desk, community: Community, feed: Feed, listener: Listene
         await _read(desk, community, feed, listener)
     except asyncio.CancelledError:
         with suppress(StorageError):
-            await desk.store.write(feeds.hold, [feed.id], 0)
+            await _write(desk, feeds.hold, [feed.id], 0)
         raise
     except StorageError as error:  # The lease runs out, and it is tried again.
         log_fault(log, f"crawling feed {feed.id}", error)
@@ -86,13 +86,15 @@ async def _crawl(desk: Desk, community: Community, feed: Feed, listener: Listene
 
 
 async def _read(desk: Desk, community: Community, feed: Feed, listener: Listener | None) -> None:
-    outside, last = desk.outreach.outside, _PLACE.validate_python(await desk.store.read(feeds.place, feed.id))
+    outside = desk.outreach.outside
+    async with desk.outreach.turn:
+        last = _PLACE.validate_python(await desk.store.read(feeds.place, feed.id))
     try:
         news = await read_news(outside, Kind(feed.kind), feed.address, last.bookmark)
     except FetchError as error:
         if error.headers:
             spoiled = _Place(last.bookmark.at_version(error.headers, error.problem), last.owed)
-            await desk.store.write(feeds.save_place, feed.id, spoiled.stored())
+            await _write(desk, feeds.save_place, feed.id, spoiled.stored())
         raise
     summaries, found = Summaries(outside.web, last.owed), 0
     async with aclosing(summaries.in_full(news.posts)) as ready:
@@ -109,16 +111,19 @@ async def _read(desk: Desk, community: Community, feed: Feed, listener: Listener
                     listener(feed, batch, screening)
     place = _Place(news.bookmark, summaries.owed).stored()
     now, wait = desk.clock(), MINUTE if news.unfinished else desk.settings.crawl_minutes * MINUTE
-    await desk.store.write(feeds.note_read, feed.id, place, len(news.posts), found, now, now + _jitter(wait))
+    await _write(desk, feeds.note_read, feed.id, place, len(news.posts), found, now, now + _jitter(wait))
 
 
 async def _back_off(desk: Desk, feed: Feed, error: FetchError) -> None:
     now, usual = desk.clock(), desk.settings.crawl_minutes * MINUTE
     wait = _jitter(max(usual, min(usual * 2 ** min(feed.failures, 10), _LONGEST_BACKOFF)))
     held_until = now + error.retry_after
-    await desk.store.write(
-        feeds.note_failure, feed.id, error.problem, max(now + wait, held_until), held_until
-    )
+    await _write(desk, feeds.note_failure, feed.id, error.problem, max(now + wait, held_until), held_until)
+
+
+async def _write(desk: Desk, change: Callable[..., None], *arguments: object) -> None:
+    async with desk.outreach.turn:
+        await desk.store.write(change, *arguments)
 
 
 def _jitter(seconds: float) -> float:

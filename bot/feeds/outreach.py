@@ -17,6 +17,8 @@ class Outreach:
         self._settings = settings
         # By feed id.
         self.crawls: dict[int, asyncio.Task[None]] = {}
+        # Crawls go to the database one at a time, so that chat never queues behind hundreds of them.
+        self.turn = asyncio.Lock()
         # By the token on their buttons. They hold strangers' words, so they are kept in memory only.
         self.searches: dict[str, Inquiry] = {}
 

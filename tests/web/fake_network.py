@@ -7,11 +7,12 @@ from nightlight.adapters.feeds.web import Web
 
 def answer(status=200, body="", location=None):
     moved = f"Location: {location}\r\n" if location else ""
-    return f"HTTP/1.1 {status} X\r\nConnection: close\r\nContent-Length: {len(body)}\r\n{moved}\r\n{body}".encode()
+    headers = f"Connection: close\r\nContent-Length: {len(body)}\r\n{moved}"
+    return f"HTTP/1.1 {status} X\r\n{headers}\r\n{body}".encode()
 
 
 class FakeNetwork(httpcore.AsyncNetworkBackend):
-    """`names` maps a host to its answers in turn, the last for ever; `replies` are each connection's reads."""
+    """`names` maps a host to its answers in turn; `replies` are each connection's reads."""
 
     def __init__(self, names, *replies):
         self.names, self.replies = names, list(replies)

@@ -108,7 +108,8 @@ def item(text, link="", author="", title="", hours_ago=1, html=None):
         "pubDate": time,
         "description": html or escape(text),
     }
-    return f"<item>{''.join(f'<{name}>{escape(value)}</{name}>' for name, value in fields.items() if value)}</item>"
+    inner = "".join(f"<{name}>{escape(value)}</{name}>" for name, value in fields.items() if value)
+    return f"<item>{inner}</item>"
 
 
 def rss(*items, title="Night notes"):
@@ -116,7 +117,7 @@ def rss(*items, title="Night notes"):
 
 
 def article(text, head=""):
-    filler = "<p>The bus was late again this morning. The new timetable lists routes 4 and 9 every ten minutes.</p>"
+    filler = "<p>The bus was late again this morning. The timetable lists route 4 every hour.</p>"
     return (
         f"<html><head><title>A blog</title>{head}</head><body><nav><a href='/'>Home</a></nav>"
         f"<article>{filler * 3}<p>{escape(text)}</p></article>"

@@ -75,7 +75,7 @@ def test_discord_chat_exporter(read):
     [from_json], [from_html] = read("vent.json", DISCORD), read("vent.html", DISCORD_HTML)
     assert [(row.post, row.source) for row in (from_json, from_html)] == [(OWN, "#vent")] * 2
     assert from_json.link == "https://discord.com/channels/5/6/7"
-    table = f'AuthorID,Author,Date,Content,Attachments\n"1","Ann","2024-03-04T02:30:00.0000000+08:00","{OWN.text}",""'
+    table = f'AuthorID,Author,Date,Content\n"1","Ann","2024-03-04T02:30:00.0000000+08:00","{OWN.text}"'
     assert read("vent.csv", table)[0].post == Post(OWN.text, TIME, None, "Ann")
 
 
