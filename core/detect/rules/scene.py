@@ -107,6 +107,10 @@ class Scene:
         near = self.cues[bisect_left(self._cue_starts, span[0]) : bisect_left(self._cue_starts, span[1])]
         return [other for other in near if other.end <= cue.start or other.start >= cue.end]
 
+    def hurts(self, cue: Match, span: tuple[int, int]) -> bool:
+        """Whether plain words of distress stand beside the cue."""
+        return any(not is_risk(other) and other.term.points >= 3.5 for other in self.cues_beside(cue, span))
+
     def splits_word(self, start: int, end: int) -> bool:
         """Whether the span cuts into a lookalike. Chinese has no spaces to tell an innocent word by."""
         words = self.within("lookalike", start - _LONGEST_LOOKALIKE, end)

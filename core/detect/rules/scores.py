@@ -19,6 +19,7 @@ _DISTRESS_SHARES = (0.4, 0.3, 0.2)
 _CHANCE_IN_LONG_TEXT = 1
 # Distress is only counted, and wakes nobody, so it takes fewer points than an alert.
 _DISTRESS_LEAD = 1.35
+_NOT_FEELINGS = {"death", "mention", "plan", "means", "goodbye", "in_progress"}
 # Distress alone ranks above ordinary talk, but never alerts at the default threshold.
 _RISK_IN_DISTRESS, _MOST_RISK_IN_DISTRESS = 0.25, 4.4
 
@@ -44,7 +45,8 @@ def add_up(scene: Scene, weighed: list[Evidence]) -> Totals:
     risk = distress = 0.0
     urgency: dict[Reason, float] = {}
     for evidence, company in in_company(scene, weighed):
-        distress = max(distress, _DISTRESS_LEAD * (evidence.points + _lend(company, _DISTRESS_SHARES)))
+        lead = 1 if evidence.cue.term.kind in _NOT_FEELINGS else _DISTRESS_LEAD
+        distress = max(distress, lead * (evidence.points + _lend(company, _DISTRESS_SHARES)))
         if is_risk(evidence.cue):
             points = _risk_points(evidence, company, scene)
             risk = max(risk, points)

@@ -16,5 +16,5 @@ def weigh(cue: Match, scene: Scene) -> float:
     # People also laugh to soften what they mean, so laughter alone takes little away.
     points = -1.5 if scene.beside("laughter", cue, near) else 0
     if scene.beside("trifle", cue, near) or _DEGREE.search(scene.text, cue.start - 4, cue.start):
-        points -= 2.5
+        points -= 1 if scene.hurts(cue, near) else 2.5
     return points

@@ -11,6 +11,9 @@ def weigh(cue: Match, scene: Scene) -> float:
     span = scene.around(cue, 20)
     if cue.term.kind in ("plan", "means") or scene.within("self", *span) or is_writer(cue, scene, cue.start):
         return 0
+    # Chinese can go a whole post without a pronoun, so distress stands in for one.
+    if scene.hurts(cue, span):
+        return 0
     if scene.is_long:
         span = scene.sentence(cue)
     return -1.5 if scene.words_between(*span) >= _LONG_IN_WORDS else 0

@@ -5,6 +5,7 @@ import re
 from ..scene import Scene
 from ..terms import Match
 
+_NEW_STEP = re.compile("[就又才也还]| and ")
 _BUT = re.compile("[,.]? ?(?:but |但|可是)")
 
 
@@ -22,5 +23,7 @@ def weigh(cue: Match, scene: Scene) -> float:
 
 def _reaches(word: Match, cue: Match, scene: Scene) -> bool:
     if word.end > cue.start or scene.within("self", word.end, cue.start + 1):
+        return False
+    if _NEW_STEP.search(scene.text, word.end, cue.start):
         return False
     return scene.words_between(word.end, cue.start) <= (1 if scene.is_chinese(cue) else 2)
