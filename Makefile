@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint
+.PHONY: bench demo test lint
 
 demo: $(READY)
 	@$(BIN)/nightlight demo
@@ -15,6 +15,18 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
 	$(BIN)/lint-imports
+
+# Most of an hour, on a quiet machine. docs/benchmarks.md says what CORPORA holds.
+bench: $(READY)
+	@test -d "$(CORPORA)" || { echo "Usage: make bench CORPORA=FOLDER"; exit 2; }
+	$(BIN)/python -m benchmarks.detector_speed "$(CORPORA)"
+	$(BIN)/python -m benchmarks.load "$(CORPORA)"
+	$(BIN)/python -m benchmarks.commands
+	$(BIN)/python -m benchmarks.outreach_speed "$(CORPORA)"
+	$(BIN)/python -m benchmarks.feed_crowd
+	$(BIN)/python -m benchmarks.reliability
+	$(BIN)/python -m benchmarks.quality "$(CORPORA)"
+	$(BIN)/python -m benchmarks.papers "$(CORPORA)"
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -86,14 +86,10 @@ def speed(chat: list[str], encoder: str, database: str | None) -> None:
         drain_backlog(town, texts, 1_000)
         cpu, messages = cpu_seconds(bot), 20_000
         rate = messages / drain_backlog(town, texts, messages)
-        say(
-            f"  {rate:,.0f} messages/s; {messages / (cpu_seconds(bot) - cpu):,.0f} a second of the bot's CPU time"
-        )
+        say(f"  {rate:,.0f} messages/s; by the bot's CPU time {messages / (cpu_seconds(bot) - cpu):,.0f}")
         waits = steady_waits(town, texts, 40)
         cuts = [1000 * cut for cut in quantiles(waits, n=100)]
-        say(
-            f"  at {RATE}/s: median {cuts[49]:.0f} ms, 99th percentile {cuts[98]:.0f} ms, most {1000 * max(waits):.0f} ms"
-        )
+        say(f"  at {RATE}/s: median {cuts[49]:.0f} ms, 99th percentile {cuts[98]:.0f} ms")
         town.settle()
         say(f"  {town.tally()}")
 
@@ -105,9 +101,7 @@ def memory(chat: list[str], encoder: str, messages: int) -> None:
             for _ in range(10):
                 drain_backlog(town, texts, messages // 100)
             sizes.append(megabytes(bot))
-        say(
-            f"  resident MB after each tenth of {messages:,} messages: {sizes}; peak {megabytes(bot, 'VmHWM')}"
-        )
+        say(f"  MB after each tenth of {messages:,} messages: {sizes}; peak {megabytes(bot, 'VmHWM')}")
 
 
 def main() -> None:

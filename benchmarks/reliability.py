@@ -60,7 +60,7 @@ def raid(groups: int) -> bool:
     with new_town(groups) as town:
         waits = trials.raid(town, 500, seconds=60)
         figures = [
-            f"{name}: alerted after {median(waits[text]):.1f} s at the median, {max(waits[text]):.1f} s at most"
+            f"{name}: alerted after {median(waits[text]):.1f} s (median), {max(waits[text]):.1f} s (most)"
             for name, text in (("urgent", URGENT), ("risk", RISK))
         ]
         sent = f"{len(town.server.sent)} messages sent, {town.server.throttled} refused as too fast"

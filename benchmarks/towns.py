@@ -1,6 +1,7 @@
 """What the benchmarks of the real process share."""
 
 import io
+import logging
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager, redirect_stdout
@@ -15,6 +16,7 @@ from tests.reliability.town import Town
 @contextmanager
 def new_town(groups: int, **options: Any) -> Generator[Town]:
     """A bot prints its log when it ends, which only a failing test wants to see."""
+    logging.getLogger("nightlight").setLevel(logging.ERROR)
     with BotApiServer() as server, TemporaryDirectory() as folder, redirect_stdout(io.StringIO()):
         yield Town(server, Path(folder), groups, **options)
 
