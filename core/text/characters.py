@@ -15,7 +15,7 @@ _LOOKALIKES = zip(
     strict=True,
 )
 # The Han characters are variants that OpenCC converts only inside phrases, or not at all.
-_VARIANTS = zip("著妳祢牠託藉瞭幺么麽", "着你你它托借了么么么", strict=True)
+_VARIANTS = zip("著妳祢牠託藉瞭幺么麽亖", "着你你它托借了么么么死", strict=True)
 _SPECIAL = {
     **dict.fromkeys(_DROPPED, ""),
     **dict.fromkeys("_-‐‑\t", " "),

@@ -1,4 +1,4 @@
-"""Read words that were stretched, spaced out or masked, by comparing them with a list of known words."""
+"""Read words that were stretched, spaced out, masked or romanised, with the help of `spellings.txt`."""
 
 import re
 
@@ -7,7 +7,8 @@ from ...lexicons import FOLDER
 _LINES = (FOLDER / "words" / "spellings.txt").read_text(encoding="utf-8-sig").casefold().splitlines()
 _LISTED = [word for line in _LINES for word in line.partition("#")[0].split()]
 _KNOWN = [word for word in _LISTED if word.isascii()]
-TELLING_EMOJI = "".join(word for word in _LISTED if not word.isascii())
+TELLING_EMOJI = "".join(word for word in _LISTED if not word.isascii() and "=" not in word)
+_PINYIN = dict(word.split("=", 1) for word in _LISTED if "=" in word)
 
 _REPEAT = re.compile(r"([a-z])\1+")
 _STRETCH = re.compile(r"([a-z])\1\1+")
@@ -27,6 +28,11 @@ def unspace(match: re.Match[str]) -> str:
     letters = match[0][::2]
     words = _ANY_KNOWN.findall(letters)
     return " ".join(words) if "".join(words) == letters else letters
+
+
+def unromanise(match: re.Match[str]) -> str:
+    """Pinyin among Chinese characters: "想si" is "想死"."""
+    return _PINYIN.get(match[0], match[0])
 
 
 def unmask(match: re.Match[str]) -> str:

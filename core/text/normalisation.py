@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from .characters import FOLDS, HAN, fold
-from .disguises import TELLING_EMOJI, unmask, unspace, unstretch
+from .disguises import TELLING_EMOJI, unmask, unromanise, unspace, unstretch
 
 
 class _Rewrite(NamedTuple):
@@ -43,6 +43,9 @@ _CHINESE = (
     # A mark inside a word dodges filters. A space may end a clause, so it goes only before a lone character.
     _rewrite(r"[./\\·•+=^]", rf"(?<=[{HAN}])[./\\·•+=^](?=[{HAN}])", ""),
     _rewrite(" ", rf" (?:(?<=[{HAN}] )(?=[{HAN}](?![{HAN}])|[a-z0-9])|(?<=[a-z0-9] )(?=[{HAN}]))", ""),
+    _rewrite(
+        "[a-z]", rf"(?<=[{HAN}])[a-z]{{1,5}}(?![a-z0-9])|(?<![a-z0-9])[a-z]{{1,5}}(?=[{HAN}])", unromanise
+    ),
 )
 _FOR_ASCII = (*_ANY_SCRIPT, *_SPACES)
 _FOR_THE_REST = (*_ANY_SCRIPT, _EMOJI_BETWEEN_WORDS, *_SPACES, *_CHINESE)

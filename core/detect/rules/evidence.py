@@ -10,7 +10,7 @@ from .terms import Match
 # A cue with fewer points than this is noise: it neither supports another nor shows on a card.
 FAINT = 1.5
 # Only the nearest cues support each other, so a long text cannot pile up an alert.
-_NEIGHBOURS, _REACH_IN_WORDS = 8, 40
+_NEIGHBOURS, _REACH_IN_WORDS = 8, 70
 
 
 class Evidence(NamedTuple):

@@ -53,13 +53,13 @@ class Rules:
         return Rules(FOLDER / "words")
 
     def holds_cue(self, normalised: str) -> bool:
-        """Whether a text must pass the gate. If not, `read` scores it below 0.3 for risk and distress."""
+        """Whether a text must pass the gate. If not, `read` gives risk below 0.3 and distress below 0.5."""
         if not self._scanner.finds_telling(normalised):
             return False
         scene = self.scan(normalised)
         weighed = weigh_cues(scene)
         risk, distress, _ = add_up(scene, weighed)
-        return max(risk, distress) > SLIGHT_POINTS or any(map(_speaks_of_suicide, weighed))
+        return risk > SLIGHT_POINTS or distress >= ALERT_POINTS or any(map(_speaks_of_suicide, weighed))
 
     def scan(self, normalised: str) -> Scene:
         return Scene(normalised, self._scanner.find(normalised))

@@ -29,7 +29,8 @@ _CLAUSE_START = re.compile(rf"(?<![\w ])|(?<=\W )|(?<=^ )|(?<= )(?=[{HAN}])")
 _CLAUSE_END = re.compile(
     rf"[啊呀吧了啦呢哦喔嘛咯哎唉吖喇囉啰呐耶欸]{{0,3}}(?: ?(?![\w ])| (?=[{HAN}])|[但可我]|真的|怎么办)"
     r"| (?:and|but|or|because|bc|cause|cuz|so|if|when|since|though|tho|i|im|ive|its|already|now|soon|too"
-    r"|anymore|again|either|please|honestly|sometimes|every|today|tonight|rn|fr|ngl|tbh|lol|lmao|is|was)\b"
+    r"|at this point|right now|for good|forever|even|everyday|completely|anyway|all the|anymore|again"
+    r"|either|please|honestly|sometimes|every|today|tonight|rn|fr|ngl|tbh|lol|lmao|is|was)\b"
 )
 _SPELLING = itemgetter(0)
 

@@ -13,15 +13,15 @@ ALERT_POINTS = 5
 SLIGHT_POINTS = 3.7
 # The share of its points that the strongest, second and third neighbour lends to a cue.
 _RISK_SHARES = (0.5, 0.25, 0.1)
-_DISTRESS_TO_RISK_SHARES = (0.25, 0.15, 0.1)
+_DISTRESS_TO_RISK_SHARES = (0.3, 0.25, 0.2, 0.1)
 _DISTRESS_SHARES = (0.4, 0.3, 0.2)
-# In a long text, some cue stands near any other by chance.
-_CHANCE_IN_LONG_TEXT = 1
+# The longer the text, the likelier that some cue stands near another by chance.
+_LENGTH_WORTH_A_POINT, _MOST_CHANCE = 2_500, 1.5
 # Distress is only counted, and wakes nobody, so it takes fewer points than an alert.
-_DISTRESS_LEAD = 1.35
+_DISTRESS_LEAD = 1.55
 _NOT_FEELINGS = {"death", "mention", "plan", "means", "goodbye", "in_progress"}
 # Distress alone ranks above ordinary talk, but never alerts at the default threshold.
-_RISK_IN_DISTRESS, _MOST_RISK_IN_DISTRESS = 0.25, 4.4
+_RISK_IN_DISTRESS, _MOST_RISK_IN_DISTRESS = 0.22, 4.4
 
 
 class Totals(NamedTuple):
@@ -64,7 +64,7 @@ def _risk_points(evidence: Evidence, company: list[Evidence], scene: Scene) -> f
     risks = [other for other in company if is_risk(other.cue)]
     distresses = [other for other in company if not is_risk(other.cue)]
     lent = _lend(risks, _RISK_SHARES) + _lend(distresses, _DISTRESS_TO_RISK_SHARES)
-    return evidence.points + max(lent - (_CHANCE_IN_LONG_TEXT if scene.is_long else 0), 0)
+    return evidence.points + max(lent - min(len(scene.text) / _LENGTH_WORTH_A_POINT, _MOST_CHANCE), 0)
 
 
 def _lend(company: list[Evidence], shares: tuple[float, ...]) -> float:

@@ -34,6 +34,7 @@ seeded = settings(derandomize=True, max_examples=300, deadline=None, database=No
         ("我 想 死", "我想死"),
         ("自/殺", "自杀"),
         ("想😭死", "想死"),
+        ("想si，又ge腕了", "想死,又割腕了"),
         ("好想 die", "好想die"),
         ("為什麼還活著", "为什么还活着"),
     ],
@@ -42,7 +43,9 @@ def test_a_disguise_is_seen_through(typed, read):
     assert normalise(typed) == read
 
 
-@pytest.mark.parametrize("text", ["mp3 b2b win10", "good food", "help me!", "思想 死板", "die 😂 ok", "1000"])
+@pytest.mark.parametrize(
+    "text", ["mp3 b2b win10", "good food", "help me!", "思想 死板", "die 😂 ok", "1000", "si, ge"]
+)
 def test_plain_text_is_left_alone(text):
     assert normalise(text) == text
 

@@ -194,7 +194,7 @@ def test_any_text_gets_a_well_formed_reading_that_the_gate_agrees_with(text):
     assert all(-1 <= value <= 1 for value in reading.features)
     assert tuple(reading.counts) == GROUPS
     assert all(cue.text == text[cue.start : cue.end] != "" for cue in reading.cues)
-    assert Rules.load().holds_cue(normalise(text)) or max(reading.risk, reading.distress) < 0.3
+    assert Rules.load().holds_cue(normalise(text)) or (reading.risk < 0.3 and reading.distress < 0.5)
 
 
 def test_the_gate_lets_suicide_cues_through_and_not_pronouns():
