@@ -42,7 +42,7 @@ def parse_time(value: object, order: DateOrder | None = None) -> datetime | None
         return datetime.combine(value, _NOON)
     spelled = str(value).strip()[:100]
     for read in _from_number, _from_iso, partial(_from_words, order=order):
-        with suppress(ValueError, OverflowError):
+        with suppress(ValueError, ArithmeticError):
             parsed = read(spelled)
             # The years 1 and 1970 are how programs spell "unknown".
             return parsed if 1970 < parsed.year < 2200 else None

@@ -111,7 +111,10 @@ async def _news(outside: Outside, download: Download, last: Bookmark) -> News:
     last = replace(last, seen=marks, gaps=gaps[:_PAGES_A_CRAWL])
     if not download.unchanged:
         last = last.at_version(download.headers)
-    return News([post for mark, post in found.items() if mark not in seen], last, page.title, bool(gaps))
+    # A feed with no older pages that has turned over whole may be dropping posts between crawls.
+    outrun = bool(seen and found) and seen.isdisjoint(found)
+    new = [post for mark, post in found.items() if mark not in seen]
+    return News(new, last, page.title, bool(gaps) or outrun)
 
 
 async def _read_mastodon(outside: Outside, address: str, bookmark: Bookmark) -> News:

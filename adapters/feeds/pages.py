@@ -2,15 +2,19 @@
 
 import asyncio
 import logging
+import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from ...core.faults import log_fault
 from ..dates import parse_time
 from ..markup import parse_html, plain, titled, words_in
 from .posts import PublicPost, site_of
 from .web import Download, Web
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -20,6 +24,8 @@ _FEED_TYPES = {"application/rss+xml", "application/atom+xml", "application/feed+
 
 # It logs pieces of the pages that it reads.
 logging.getLogger("trafilatura").setLevel(logging.CRITICAL + 1)
+# Importing it warns about its own downloader, which is never used.
+warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 
 async def off_loop(parse: Callable[..., T], *arguments: Any) -> T:
@@ -28,7 +34,12 @@ async def off_loop(parse: Callable[..., T], *arguments: Any) -> T:
 
 async def read_in_full(web: Web, post: PublicPost) -> PublicPost | None:
     """The post with its page's text; None if the page asks to be left out of indexes."""
-    return await off_loop(_with_page, post, await web.get(post.link or ""))
+    page = await web.get(post.link or "")
+    try:
+        return await off_loop(_with_page, post, page)
+    except Exception as error:  # One odd page must not cost its feed or search.
+        log_fault(log, "extracting a post from its page", error)
+        return post
 
 
 def feed_links(page: Download) -> list[str]:

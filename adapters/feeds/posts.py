@@ -23,6 +23,8 @@ class PublicPost:
     repost: bool = False
     # The text may be only a summary of the page at `link`.
     partial: bool = False
+    # It was already there when its feed was first read.
+    from_first_fetch: bool = False
 
     @property
     def fingerprint(self) -> str:

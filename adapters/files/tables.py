@@ -3,6 +3,7 @@
 import csv
 import re
 import warnings
+import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, time
@@ -57,7 +58,7 @@ def read_workbook(file: SavedFile) -> Iterator[Record]:
                 if records := _under_header(rows, file.column):
                     found = True
                     yield from records
-        except (BadZipFile, KeyError, OSError, SyntaxError):
+        except (BadZipFile, KeyError, OSError, SyntaxError, EOFError, zlib.error):
             raise InputError("not a whole .xlsx workbook. Unpack it, or save it again as .xlsx") from None
     if not found:
         raise InputError(no_text_column(file.column))

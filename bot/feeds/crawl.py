@@ -5,7 +5,7 @@ import logging
 import random
 from collections.abc import Callable, Sequence
 from contextlib import aclosing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -96,12 +96,13 @@ async def _read(desk: Desk, community: Community, feed: Feed, listener: Listener
             spoiled = _Place(last.bookmark.at_version(error.headers, error.problem), last.owed)
             await _write(desk, feeds.save_place, feed.id, spoiled.stored())
         raise
+    new = [replace(post, from_first_fetch=not feed.read_at) for post in news.posts]
     summaries, found = Summaries(outside.web, last.owed), 0
-    async with aclosing(summaries.in_full(news.posts)) as ready:
+    async with aclosing(summaries.in_full(new)) as ready:
         async for posts in ready:
             for start in range(0, len(posts), _BATCH):
                 batch, now = posts[start : start + _BATCH], desk.clock()
-                messages = [message_of(community, post, feed.title, not feed.read_at, now) for post in batch]
+                messages = [message_of(community, post, feed.title, now) for post in batch]
                 # On the parser's thread, so that a crawl never fills those that chat needs.
                 screening = await off_loop(desk.pipeline.screen, messages, now)
                 found += len(screening.filed)

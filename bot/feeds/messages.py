@@ -18,9 +18,9 @@ def author_of(post: PublicPost) -> Person:
     return Person(f"feed:{post.author_id or post.id}", name[:200], anonymous=True)
 
 
-def message_of(community: Community, post: PublicPost, place: str, first_fetch: bool, now: float) -> Message:
+def message_of(community: Community, post: PublicPost, place: str, now: float) -> Message:
     written = post.time and min(now, post.time.replace(tzinfo=post.time.tzinfo or UTC).timestamp())
-    if first_fetch:
+    if post.from_first_fetch:
         backlog = written is None or now - written > _ALERTS_FOR_AT_FIRST
     else:
         backlog = written is not None and now - written > _ALERTS_FOR

@@ -5,6 +5,7 @@ from nightlight.bot.feeds.crawl import start_crawls
 from nightlight.bot.jobs.feeds import crawl_feeds
 from nightlight.core.store import cases, communities, feeds
 
+from tests.scenarios.console import ConsoleWorld
 from tests.scenarios.world import DISTRESS, ORDINARY, RISK, URGENT
 from tests.web.crowd import serve_crowd
 from tests.web.site import Answer, article, item, rss
@@ -128,3 +129,22 @@ async def test_a_feed_that_a_dead_process_had_leased_is_taken_over(world, site):
     assert await start_crawls(desk, [await desk.store.read(communities.get, 1)], early=True) == []
     await world.wait(1.1)
     assert len(site.asked("/feed")) == 1
+
+
+async def test_two_processes_on_postgresql_crawl_each_feed_once(tmp_path, detector, site, postgres_url):
+    worlds = [
+        ConsoleWorld(tmp_path, detector, allowed_hosts=site.host, database_url=postgres_url) for _ in "ab"
+    ]
+    for world in worlds:
+        await world.open()
+    await worlds[0].command("admin", "setup")
+    links = sorted(f"{site.url}/post/{number}" for number in range(12))
+    for number, link in enumerate(links):
+        address = site.serve(f"/{number}", rss(item(RISK, link)))
+        await worlds[0].service.desk.store.write(feeds.add, 1, "feed", address, "A feed")
+
+    await asyncio.gather(*(world.wait(0) for world in worlds))
+    assert [len(site.asked(f"/{number}")) for number in range(12)] == [1] * 12
+    assert found_links(worlds[1]) == links
+    for world in worlds:
+        await world.close()
