@@ -17,6 +17,9 @@ from tests.scenarios.world import RISK, URGENT
 
 from .towns import new_town, say
 
+# Longer than a lease on the outbox.
+OUTAGE_SECONDS = 45
+
 # The mistake that the suite exists to catch: an update is queued, and so confirmed, before its commit.
 CONFIRM_EARLY = """
 import asyncio
@@ -46,13 +49,13 @@ def kills(number: int, seed: int) -> bool:
 
 def full_disk() -> bool:
     with new_town(4) as town, town.bot() as bot:
-        early = trials.outage(town, bot, trials.full_disk(bot))
+        early = trials.outage(town, bot, trials.full_disk(bot), OUTAGE_SECONDS)
         return report("Full disk", town, f"{early} updates confirmed meanwhile") and not early
 
 
 def database_outage(postgres: Postgres) -> bool:
     with new_town(4, database=postgres.empty_database()) as town, town.bot() as bot:
-        early = trials.outage(town, bot, postgres.down())
+        early = trials.outage(town, bot, postgres.down(), OUTAGE_SECONDS)
         return report("PostgreSQL crashes", town, f"{early} updates confirmed meanwhile") and not early
 
 

@@ -16,7 +16,7 @@ def detector_of(settings: Settings) -> Detector:
 @contextmanager
 def downloading(settings: Settings) -> Generator[None]:
     """The model hub's client takes its proxy only from the environment, which a host bot shares with us."""
-    names = ("http_proxy", "https_proxy")
+    names = ["http_proxy", "https_proxy"]
     ours = dict.fromkeys(names, settings.proxy_address) if settings.proxy_address else {}
     before = {name: os.environ[name] for name in ours if name in os.environ}
     os.environ.update(ours)

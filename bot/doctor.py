@@ -13,7 +13,7 @@ from dotenv import dotenv_values
 from sqlalchemy import URL, Connection
 
 from ..core.errors import ConfigError, NightlightError, PlatformError, StorageError
-from ..core.store.database import try_writing, unlock
+from ..core.store.database import DAMAGED, try_writing, unlock
 from ..core.store.upkeep import connected, describe, is_absent, stored_keyring
 from .detection import detector_of
 from .feeds.outside import open_outside
@@ -109,9 +109,7 @@ def _database(settings: Settings) -> Remarks:
 def _file(connection: Connection, url: URL) -> Remarks:
     file = Path(describe(url))
     if connection.exec_driver_sql("PRAGMA quick_check").scalar() != "ok":
-        raise ConfigError(
-            f"{file} is damaged. Move its folder aside, and run `nightlight restore` on a backup."
-        )
+        raise ConfigError(f"{file} is damaged. {DAMAGED}")
     # Erasing rewrites the file through its log.
     if (free := shutil.disk_usage(file).free) < max(LEAST_ROOM, 2 * file.stat().st_size):
         yield Grade.FAULT, f"only {free // 2**20} MB are free beside {file}. Make room."

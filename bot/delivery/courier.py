@@ -92,7 +92,7 @@ class Courier:
             leased = await self._desk.store.write(_lease, lane, community_ids, self._desk.clock())
             if leased is None:
                 return
-            pause = await self._run(Errand(self._desk, *leased))
+            pause = await self._run(Errand(self._desk, *leased, asyncio.timeout(ERRAND_SECONDS)))
             if pause and not self._stopped:
                 self.kick()
                 await asyncio.sleep(pause)
@@ -112,7 +112,7 @@ class Courier:
             desk.meters.deliveries.labels(first.parcel.kind, outcome).inc()
 
         try:
-            async with asyncio.timeout(ERRAND_SECONDS):
+            async with errand.time_limit:
                 await _HANDLERS[first.parcel.kind](errand)
             count("done")
         except UnreachableError:

@@ -23,6 +23,11 @@ log = logging.getLogger(__name__)
 P = ParamSpec("P")
 T = TypeVar("T")
 
+DAMAGED = "Stop the bot, move the data folder aside, and run `nightlight restore` on a backup."
+_OUT_OF_REACH = (
+    "Check that it is reachable, writable and has room: see NIGHTLIGHT_DATA_DIR or NIGHTLIGHT_DATABASE_URL."
+)
+
 
 class Store:
     def __init__(self, engine: Engine, keys: Keyring) -> None:
@@ -91,14 +96,7 @@ class Store:
         if self.shared:
             return True
         with self._queue(), storage_errors(), self.engine.connect() as connection:
-            # Past SQLAlchemy, which would open a transaction, and none of this can run in one.
-            cursor = connection.connection.cursor()
-            cursor.execute("PRAGMA user_version")
-            if cursor.fetchall()[0][0]:
-                cursor.execute("VACUUM")
-                cursor.execute("PRAGMA user_version = 0")
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            return not cursor.fetchall()[0][0]
+            return scrub_file(connection)
 
     @contextmanager
     def _queue(self) -> Generator[None]:
@@ -117,10 +115,19 @@ def storage_errors() -> Generator[None]:
     except (SQLAlchemyError, sqlite3.Error) as error:
         # Later lines can quote the row.
         cause = str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
-        raise StorageError(
-            f"The database failed ({cause}). Check that it is reachable, writable and has room: "
-            "see NIGHTLIGHT_DATA_DIR or NIGHTLIGHT_DATABASE_URL."
-        ) from None
+        fix = DAMAGED if "malformed" in cause or "not a database" in cause else _OUT_OF_REACH
+        raise StorageError(f"The database failed ({cause}). {fix}") from None
+
+
+def scrub_file(connection: Connection) -> bool:
+    # Past SQLAlchemy, which would open a transaction, and none of this can run in one.
+    cursor = connection.connection.cursor()
+    cursor.execute("PRAGMA user_version")
+    if cursor.fetchall()[0][0]:
+        cursor.execute("VACUUM")
+        cursor.execute("PRAGMA user_version = 0")
+    cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    return not cursor.fetchall()[0][0]
 
 
 def try_writing(tx: Transaction | Connection) -> None:

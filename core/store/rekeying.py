@@ -26,7 +26,7 @@ def rotate(url: URL, source: KeySource, new: OperatorKey) -> str:
             again = stored.fingerprint == new.fingerprint
             keys = Keyring.unwrap(stored.wrapped, new) if again else unlock(connection, source)
         with source.changing_to(new), connection.begin():
-            reseal(connection, keys, new)
+            Transaction(connection, reseal(connection, keys, new)).note_erasure()
         compact(connection)
         return stored.fingerprint
 
@@ -48,6 +48,7 @@ def reset(url: URL, source: KeySource, now: float) -> int:
                     connection.execute(delete(table))
             store_keyring(connection, keys, key)
             tx = Transaction(connection, keys)
+            tx.note_erasure()
             told = announce_loss(tx, "reset", now)
             for community in told:
                 communities.change(tx, community.id, lambda old: replace(old, announced=None))

@@ -46,6 +46,7 @@ def restore(
                 _keep_opt_outs(target, source, tx)
                 announce_loss(tx, "restore", now)
                 _replace_rows(copy, target)
+                Transaction(target, tx.keys).note_erasure()
             compact(target)
         return Restored(sum(community.is_set_up for community in communities.every(tx)), replaced)
 
@@ -101,7 +102,7 @@ def _set_aside(target: Connection, url: URL, aside: Path | None) -> bool:
 def _keep_opt_outs(target: Connection, source: KeySource, backup: Transaction) -> None:
     """Those who opted out since the backup stay out, where their hashes still mean the same."""
     stored = stored_keyring(target)
-    key = stored and source.find(stored.fingerprint)
+    key = source.find(stored.fingerprint) if stored else None
     if not stored or not key or Keyring.unwrap(stored.wrapped, key).hash_key != backup.keys.hash_key:
         return
     known = {(one.platform, one.chat): one.id for one in communities.every(backup)}

@@ -10,7 +10,7 @@ from ..cases.parcels import Notice
 from ..community import Community
 from ..errors import ConfigError
 from . import communities, marks, outbox, schema
-from .database import storage_errors
+from .database import scrub_file, storage_errors
 from .engine import connect
 from .transaction import Transaction
 
@@ -65,11 +65,9 @@ def existing(url: URL, *, alone: bool = False) -> Generator[tuple[Connection, Ro
 
 
 def compact(connection: Connection) -> None:
-    """Rewrite the tables, so that nothing deleted or overwritten lingers in their files."""
+    """After a noted erasure, rewrite the tables, so that nothing old lingers in their files."""
     if connection.dialect.name == "sqlite":
-        cursor = connection.connection.cursor()
-        cursor.execute("VACUUM")
-        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        scrub_file(connection)
     else:
         names = ", ".join(schema.metadata.tables)
         connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql(f"VACUUM FULL {names}")

@@ -3,6 +3,7 @@
 import random
 import resource
 import sqlite3
+import threading
 import time
 from collections import Counter
 from contextlib import closing, contextmanager, nullcontext
@@ -93,17 +94,26 @@ def _until_partly_confirmed(town):
     wait_for(lambda: len(town.server.unconfirmed) <= left, 120)
 
 
-def outage(town, bot, failing):
-    """Disclose while storage fails. Returns how many updates were confirmed before it came back."""
+def outage(town, bot, failing, seconds=1):
+    """Storage fails just as a card is sent. Returns how many updates were confirmed before it came back."""
+    sending, failed = threading.Event(), threading.Event()
+
+    def hold_the_card(method, _):
+        if method == "sendMessage":
+            sending.set()
+            failed.wait(60)
+
+    town.server.chaos = hold_the_card
     town.disclose()
-    town.settle()
+    assert sending.wait(60)
     with failing:
-        before = town.server.confirmed
+        failed.set()
+        last_stored = town.server.last_update_id
         for _ in range(3):
             town.disclose()
         wait_for(lambda: not health(bot).json()["database"])
-        time.sleep(1)
-        confirmed = town.server.confirmed - before
+        time.sleep(seconds)
+        confirmed = 3 - sum(update_id > last_stored for update_id, _ in list(town.server.unconfirmed))
     town.settle()
     wait_for(lambda: health(bot).status_code == 200)
     return confirmed
