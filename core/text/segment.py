@@ -35,6 +35,11 @@ def segment(normalised: str) -> list[Word]:
     return words
 
 
+def word_runs(words: list[str]) -> list[str]:
+    """The 1-, 2- and 3-grams."""
+    return [" ".join(words[at : at + n]) for n in (1, 2, 3) for at in range(len(words) - n + 1)]
+
+
 def _chinese(run: str) -> list[Word]:
     # jieba's Rust port has the same dictionary, starts in an eighth of the time and takes 100 MB less.
     import rjieba

@@ -15,8 +15,5 @@ def weigh(cue: Match, scene: Scene) -> float:
     ):
         return 0
     clause = scene.clause(cue)
-    return (
-        -1.25
-        if scene.words_between(start, clause[0]) + scene.words_between(clause[1], end) >= _ENOUGH_WORDS
-        else 0
-    )
+    others = scene.words_between(start, clause[0]) + scene.words_between(clause[1], end)
+    return -1.25 if others >= _ENOUGH_WORDS else 0
