@@ -67,8 +67,8 @@ def standing(call: Call, coverage: Coverage, chosen: Preference) -> str:
 
 async def _choose(call: Call, **choices: bool) -> Reply:
     chosen = await call.desk.store.write(members.choose, call.community, call.user.id, **choices)
-    if call.invocation.pressed and call.invocation.chat is not None:
-        # A press on the notice asks for a pop-up, not for a private message.
+    if call.invocation.pressed and call.invocation.chat is not None and call.platform.start_link(""):
+        # Where an answer would be a private message, a press on the notice gets a pop-up instead.
         return Reply(toast=standing(call, call.community.policy.coverage, chosen))
     return Reply((_panel(call, chosen),), replace=True)
 

@@ -52,14 +52,14 @@ async def set_up(call: Call) -> Reply:
     if blinding := [trouble for trouble in troubles if trouble.blinds]:
         return _stopped(call, chat, f"trouble.{blinding[0]}")
     policy = known.policy if known and known.is_set_up else _first_policy(call)
-    return await _prepare(call, chat, title, policy)
+    return await _prepare(call, chat, title, policy, Trouble.CANNOT_READ in troubles)
 
 
 def _first_policy(call: Call) -> Policy:
     return Policy(call.platform.default_coverage, language_of(call.invocation.locale) or "en")
 
 
-async def _prepare(call: Call, chat: str, title: str, policy: Policy) -> Reply:
+async def _prepare(call: Call, chat: str, title: str, policy: Policy, partly_blind: bool) -> Reply:
     invocation, platform, store = call.invocation, call.platform, call.desk.store
     try:
         room = await platform.prepare_room(chat, policy.room, invocation.picks)
@@ -84,7 +84,8 @@ async def _prepare(call: Call, chat: str, title: str, policy: Policy) -> Reply:
     call = call.about(community)
     question = await first_question(call)
     done = call.words.spans("setup.done_in_room" if room else "setup.done", community=title)
-    return Reply((Card(lines(done, GAP, expectation(call))), question))
+    warning = (GAP, call.words.spans(f"trouble.{Trouble.CANNOT_READ}", detail="")) if partly_blind else ()
+    return Reply((Card(lines(done, *warning, GAP, expectation(call))), question))
 
 
 def _enrol(tx: Transaction, call: Call, chat: str, title: str, policy: Policy) -> Community:
@@ -104,8 +105,9 @@ async def _give_roles(call: Call, community: Community, room: Room | None) -> No
     if room is None:
         return
     try:
-        place = await call.desk.store.read(team.find, community, call.user.id)
-        await call.platform.assign_roles(community.chat, room, call.user.id, place)
+        # The whole team, since a role may have just been replaced or made again.
+        for place in await call.desk.store.read(team.members, community.id):
+            await call.platform.assign_roles(community.chat, room, place.person.id, place)
     except UnreachableError:
         await call.desk.report(community, Trouble.CANNOT_MANAGE)
 

@@ -68,9 +68,11 @@ async def _audience(errand: Errand, audience: Audience) -> list[Address]:
     try:
         admins = await errand.platform.staff(community.chat, room, Rights.ADMIN)
     except UnreachableError:
-        admins = [one.person for one in moderators]
+        admins = []
+    # A platform may not know all its admins, so the team is tried too. Rights are checked at sending.
+    people = dict.fromkeys(person.id for person in (*admins, *(one.person for one in moderators)))
     # Admins may have closed their private messages, so a failure is told in the room as well.
-    return [Address(person.id) for person in admins] + (in_room if audience is Audience.ADMINS else [])
+    return [*map(Address, people), *(in_room if audience is Audience.ADMINS else [])]
 
 
 async def _may_read(errand: Errand, letter: Letter) -> bool:
