@@ -17,8 +17,8 @@ def own_environment(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("NIGHTLIGHT_")]:
             patch.delenv(name)
         patch.setenv("NIGHTLIGHT_ENCODER", "off")
-        # Refused before any socket opens, so a test that forgets its loopback server reaches no Discord.
-        patch.setenv("NIGHTLIGHT_DISCORD_API_URL", "unset://discord")
+        # Nothing can listen on port 0, so a test that forgets its loopback server reaches no Discord.
+        patch.setenv("NIGHTLIGHT_DISCORD_API_URL", "http://127.0.0.1:0")
         patch.setenv("NIGHTLIGHT_DATA_DIR", str(tmp_path_factory.mktemp("data")))
         patch.setenv("NIGHTLIGHT_KEY_FILE", str(tmp_path_factory.mktemp("config") / "key"))
         # Away from a `.env` in the checkout.

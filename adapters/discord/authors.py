@@ -56,7 +56,7 @@ class Authors:
             self._sweep = asyncio.get_running_loop().call_later(REPOST_SECONDS, self._let_go, message.id)
 
     def _let_go(self, up_to: int) -> None:
-        """Members' words are not kept a moment longer than a repost can take."""
+        """Members' words are kept only while a repost may still come."""
         later = [message for message in self._waiting if message.id > up_to]
         self._waiting.clear()
         self._sweep = None

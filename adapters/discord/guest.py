@@ -44,7 +44,7 @@ class Guest:
         await self._publish()
 
     async def leave(self) -> None:
-        """The command stays published: a bot unloads at each shutdown, and servers would lose its settings."""
+        """The command stays published: this runs at each shutdown, and servers would lose its settings."""
         self._bot.remove_listener(self._publish, "on_ready")
         await self._connection.close()
 

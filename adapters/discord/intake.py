@@ -18,6 +18,7 @@ BATCH = 250
 MOST_WAITING = 50_000
 # What is screened and not yet behind a saved cursor is screened again after a crash, which adds nothing.
 SAVE_SECONDS = 10.0
+GRACE_SECONDS = 3.0
 RETRY_SECONDS = (0.2, 0.5, 1.0, 2.0, 5.0)
 
 
@@ -47,10 +48,10 @@ class Intake:
         if self._screening is None or self._screening.done():
             self._screening = asyncio.create_task(self._screen_all())
 
-    async def close(self, grace: float = 3.0) -> None:
+    async def close(self) -> None:
         """Finish if the database allows. What is left lies beyond the cursors, and is read next time."""
         if self._screening:
-            await asyncio.wait([self._screening], timeout=grace)
+            await asyncio.wait([self._screening], timeout=GRACE_SECONDS)
         tasks = [task for task in (self._screening, self._saving) if task]
         for task in tasks:
             task.cancel()

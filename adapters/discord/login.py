@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import discord
+from discord.http import INTERNAL_API_VERSION, Route
 
 from ...core.errors import ConfigError
 from .failures import calling
@@ -17,6 +18,8 @@ NO_INTENT = (
     "Message Content Intent is off, so nothing is screened; commands still work. Turn it on in the "
     "Developer Portal, on your application's Bot page, and restart."
 )
+# A longer one comes back as an error, so that the outbox waits instead of a request.
+LONGEST_PAUSE = 30
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     read_message_history=True,
@@ -54,10 +57,9 @@ async def check_token(token: str, *, api_url: str, proxy: str | None = None) -> 
 async def signed_in(token: str, api_url: str, proxy: str | None) -> AsyncIterator[discord.Client]:
     """A client for requests, which never opens a gateway session."""
     # discord.py has one address for the whole process.
-    discord.http.Route.BASE = f"{api_url.rstrip('/')}/v{discord.http.INTERNAL_API_VERSION}"
+    Route.BASE = f"{api_url.rstrip('/')}/v{INTERNAL_API_VERSION}"
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    # A long pause then comes back as an error, and the outbox waits instead of a request.
-    async with discord.Client(intents=intents(), proxy=proxy, max_ratelimit_timeout=30) as client:
+    async with discord.Client(intents=intents(), proxy=proxy, max_ratelimit_timeout=LONGEST_PAUSE) as client:
         await sign_in(client, token)
         yield client
 

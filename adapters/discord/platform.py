@@ -1,8 +1,8 @@
 """Discord as a `Platform`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from weakref import WeakValueDictionary
 
 import discord
@@ -72,11 +72,11 @@ class DiscordPlatform:
             await (await self._message(to, message_id)).pin()
 
     async def rights(self, chat: str, room: Room | None, user_id: str) -> Rights:
-        async with self._server(chat) as server:
+        async with self.servers.open(chat) as server:
             return await rights.rights_of(server, room, await server.member(user_id))
 
     async def staff(self, chat: str, room: Room | None, least: Rights) -> Sequence[Person]:
-        async with self._server(chat) as server:
+        async with self.servers.open(chat) as server:
             channel = room and await server.text_channel(room.channel)
             known = {*self.acquaintances.staff(server.guild), *(rights.invited(channel) if channel else ())}
             members = [await server.member(str(user_id)) for user_id in sorted(known - {server.bot_id})]
@@ -87,18 +87,21 @@ class DiscordPlatform:
             ]
 
     async def title(self, chat: str) -> str:
-        async with self._server(chat) as server:
+        async with self.servers.open(chat) as server:
             return server.guild.name
 
     async def public_channel(self, chat: str, preferred: str | None) -> str:
-        async with self._server(chat, fresh=True) as server:
+        async with self.servers.open(chat, fresh=True) as server:
             return str((await channels.notice_channel(server, preferred)).id)
 
     async def diagnose(self, chat: str) -> Sequence[Trouble]:
         try:
-            async with self._server(chat) as server:
-                me, unread = await server.me(), await channels.unread_channels(server)
+            async with self.servers.open(chat) as server:
+                # Asked of Discord, since an AutoShardedBot keeps a server that it lost between two sessions.
+                me, unread = await server.member(str(server.bot_id)), await channels.unread_channels(server)
         except UnreachableError:
+            return [Trouble.REMOVED]
+        if me is None:
             return [Trouble.REMOVED]
         policy = await self._policy(chat) if unread else Policy()
         found = {
@@ -110,12 +113,15 @@ class DiscordPlatform:
         return [trouble for trouble, present in found.items() if present]
 
     async def prepare_room(self, chat: str, room: Room | None, picks: Mapping[str, Pick]) -> Room:
-        async with self._preparing.setdefault(chat, asyncio.Lock()), self._server(chat, fresh=True) as server:
+        async with (
+            self._preparing.setdefault(chat, asyncio.Lock()),
+            self.servers.open(chat, fresh=True) as server,
+        ):
             return await rooms.prepare(server, room, picks)
 
     async def room_is_private(self, chat: str, room: Room, appointed: Collection[str]) -> bool:
         # Never from the cache: a dead connection can go unnoticed for a minute.
-        async with self._server(chat, fresh=True) as server:
+        async with self.servers.open(chat, fresh=True) as server:
             team = rights.role_ids(room)
             if not all(rooms.is_team_role(role) for role in server.guild.roles if role.id in team):
                 return False
@@ -125,7 +131,7 @@ class DiscordPlatform:
             return await rights.is_private(server, channel, team, appointed)
 
     async def can_read_room(self, chat: str, room: Room, user_id: str) -> bool:
-        async with self._server(chat) as server:
+        async with self.servers.open(chat) as server:
             channel = await _room_channel(server, room)
             # Their message told their roles a moment ago, which saves a request for each member of a raid.
             member = self.acquaintances.just_seen(server.guild.id, user_id) or await server.member(user_id)
@@ -133,13 +139,8 @@ class DiscordPlatform:
 
     async def assign_roles(self, chat: str, room: Room, user_id: str, place: Moderator | None) -> None:
         self.acquaintances.forget_roles(snowflake(chat), user_id)
-        async with self._server(chat, fresh=True) as server:
+        async with self.servers.open(chat, fresh=True) as server:
             await rooms.assign(server, room, user_id, place)
-
-    @asynccontextmanager
-    async def _server(self, chat: str, *, fresh: bool = False) -> AsyncIterator[Server]:
-        with calling(self._rest):
-            yield await self.servers.open(chat, fresh=fresh)
 
     async def _channel(self, to: Address) -> discord.DMChannel | discord.PartialMessageable:
         if to.private:

@@ -44,11 +44,7 @@ class Reading:
     async def message(self, message: discord.Message, *, edit: bool = False) -> None:
         if message.guild is None:
             return
-        if isinstance(message.channel, discord.PartialMessageable):
-            # Without its parent, a thread would ignore its channel's settings.
-            with suppress(PlatformError, discord.InvalidData), calling(self._client):
-                fetched = await message.guild.fetch_channel(message.channel.id)
-                message.channel = fetched if isinstance(fetched, history.Readable) else message.channel
+        await self._complete(message, message.guild)
         if len(self._intake) >= MOST_WAITING:
             # The database has been down for long. Discord keeps the message better than our memory would.
             self.catch_up([message.guild])
@@ -81,6 +77,20 @@ class Reading:
             self._catching_up.cancel()
             await asyncio.gather(self._catching_up, return_exceptions=True)
         await self._intake.close()
+
+    async def _complete(self, message: discord.Message, guild: discord.Guild) -> None:
+        """Ask for what Discord left out. If it will not say, the message is read as it is."""
+        origin = message.reference if message.message_snapshots else None
+        if isinstance(message.channel, discord.PartialMessageable):
+            # Without its parent, a thread would ignore its channel's settings.
+            with suppress(PlatformError, discord.InvalidData), calling(self._client):
+                fetched = await guild.fetch_channel(message.channel.id)
+                message.channel = fetched if isinstance(fetched, history.Readable) else message.channel
+        if origin and origin.guild_id == guild.id and not self._authors.writer_of(origin.message_id):
+            # A forward names no author, who may have opted out.
+            with suppress(PlatformError), calling(self._client):
+                channel = self._client.get_partial_messageable(origin.channel_id)
+                self._authors.source(await channel.fetch_message(origin.message_id or 0))
 
     def _add(self, message: discord.Message, moves_cursor: bool) -> None:
         assert message.guild is not None
@@ -132,6 +142,7 @@ class Reading:
         cursors = await self._host.cursors(NAME, community.chat)
         with calling(self._client):
             async for message in history.missed(guild, community, cursors):
+                await self._complete(message, guild)
                 self._add(message, moves_cursor=True)
                 # Old messages must not make new ones wait.
                 while len(self._intake) > 2 * BATCH:  # noqa: ASYNC110

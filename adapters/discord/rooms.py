@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 import discord
 
@@ -22,38 +23,27 @@ _REASON = "Nightlight's alert channel and team"
 
 async def prepare(server: Server, old: Room | None, picks: Mapping[str, Pick]) -> Room:
     """A pick that will not do is returned untouched, for the check of the room to refuse."""
-    guild, me = server.guild, await server.me()
-    wanted = [old.moderator_role, old.duty_role, old.backup_role] if old else [None] * 3
-    for place, name in ((1, "duty"), (2, "backup")):
-        wanted[place] = picks[name].id if name in picks else wanted[place]
+    guild, me, old = server.guild, await server.me(), old or Room("")
+    picked = {name: pick.id for name, pick in picks.items()}
+    wanted = (old.moderator_role, picked.get("duty", old.duty_role), picked.get("backup", old.backup_role))
     roles = [await _role(guild, me, role_id, name) for role_id, name in zip(wanted, ROLE_NAMES, strict=True)]
     if None in roles[1:]:
         raise UnreachableError("the bot may not create roles")
     team = [role for role in roles if role]
-    ids = [str(role.id) if role else None for role in roles]
-    former = (role_ids(old) | {role.id for role in guild.roles if role.name in ROLE_NAMES}) - {
-        role.id for role in team
-    }
-
-    async def will_do(channel: discord.TextChannel | None) -> bool:
-        return channel is not None and await is_private(server, channel, former | {role.id for role in team})
-
+    room = Room(picked.get("channel", old.channel), *(str(role.id) if role else None for role in roles))
     if not all(map(is_team_role, team)):
-        return Room("", *ids)
-    if "channel" in picks:
-        channel = await server.text_channel(picks["channel"].id)
-        if channel is None or not await will_do(channel):
-            return Room(picks["channel"].id, *ids)
+        return room
+    ours = role_ids(room) | role_ids(old) | {role.id for role in guild.roles if role.name in ROLE_NAMES}
+    if "channel" in picked:
+        channel = await _first_private(server, [room.channel], ours)
+        if channel is None:
+            return room
     else:
         named = [str(one.id) for one in await server.channels() if one.name == CHANNEL_NAME]
-        for channel_id in dict.fromkeys([*([old.channel] if old else []), *named]):
-            if await will_do(channel := await server.text_channel(channel_id)):
-                break
-        else:
-            channel = await _create_channel(guild, me, team)
-    assert channel is not None
-    await _admit(channel, me, team, former)
-    return Room(str(channel.id), *ids)
+        channel = await _first_private(server, [room.channel, *named], ours)
+    channel = channel or await _create_channel(guild, me, team)
+    await _admit(channel, me, team, ours - role_ids(room))
+    return replace(room, channel=str(channel.id))
 
 
 def is_team_role(role: discord.Role) -> bool:
@@ -102,6 +92,14 @@ async def _role(
     if found or not me.guild_permissions.manage_roles:
         return found
     return await guild.create_role(name=name, permissions=discord.Permissions.none(), reason=_REASON)
+
+
+async def _first_private(server: Server, ids: list[str], team_roles: set[int]) -> discord.TextChannel | None:
+    for channel_id in filter(None, ids):
+        channel = await server.text_channel(channel_id)
+        if channel and await is_private(server, channel, team_roles):
+            return channel
+    return None
 
 
 async def _create_channel(

@@ -1,7 +1,7 @@
 """Looking at a server, whether or not this process is connected to its shard."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 import discord
@@ -59,22 +59,24 @@ class Servers:
         self.rest = rest
         self.clients: set[discord.Client] = set()
 
-    async def open(self, chat: str, *, fresh: bool = False) -> Server:
+    @asynccontextmanager
+    async def open(self, chat: str, *, fresh: bool = False) -> AsyncIterator[Server]:
         """Private messages all arrive on shard 0, so any process may be asked about any server."""
         assert self.rest.user is not None
-        cached = None if fresh else self._cached(snowflake(chat))
-        return Server(cached or await self.rest.fetch_guild(snowflake(chat)), self.rest.user.id, bool(cached))
+        guild_id = snowflake(chat)
+        live = None if fresh else next((one for one in self.clients if _follows(one, guild_id)), None)
+        with calling(live or self.rest):
+            guild = (live and live.get_guild(guild_id)) or await self.rest.fetch_guild(guild_id)
+            yield Server(guild, self.rest.user.id, cached=live is not None)
 
     def cached_channel(self, channel_id: int) -> discord.TextChannel | None:
         found = (client.get_channel(channel_id) for client in self.clients)
         return next((channel for channel in found if isinstance(channel, discord.TextChannel)), None)
 
-    def _cached(self, guild_id: int) -> discord.Guild | None:
-        for client in self.clients:
-            guild = client.get_guild(guild_id)
-            if guild and not guild.unavailable and guild.me and is_connected(client):
-                return guild
-        return None
+
+def _follows(client: discord.Client, guild_id: int) -> bool:
+    guild = client.get_guild(guild_id)
+    return bool(guild and not guild.unavailable and guild.me and is_connected(client))
 
 
 def is_connected(client: discord.Client) -> bool:

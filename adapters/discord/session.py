@@ -11,7 +11,7 @@ from ...core.errors import ConfigError, PlatformError
 from ...core.faults import log_fault
 from .connection import Connection
 from .failures import calling
-from .login import NO_INTENT, WRONG_TOKEN, intents, sign_in
+from .login import LONGEST_PAUSE, NO_INTENT, WRONG_TOKEN, intents, sign_in
 from .platform import DiscordPlatform
 
 log = logging.getLogger(__name__)
@@ -53,6 +53,7 @@ class ShardBot(commands.Bot):
             shard_count=count,
             proxy=proxy,
             max_messages=None,
+            max_ratelimit_timeout=LONGEST_PAUSE,
             guild_ready_timeout=READY_SECONDS,
         )
         self._turnstile = turnstile
@@ -62,14 +63,6 @@ class ShardBot(commands.Bot):
 
     async def on_message(self, message: discord.Message, /) -> None:
         pass
-
-    async def on_ready(self) -> None:
-        log.info(
-            "Connected to Discord: shard %s of %s, servers: %d.",
-            self.shard_id,
-            self.shard_count,
-            len(self.guilds),
-        )
 
 
 async def run_shard(
@@ -97,12 +90,18 @@ async def _connect(platform: DiscordPlatform, bot: ShardBot, token: str) -> None
     async with bot:
         await sign_in(bot, token)
         await connection.open()
-        publishing = asyncio.create_task(_publish_commands(bot))
+        chores = [asyncio.create_task(chore(bot)) for chore in (_publish_commands, _log_readiness)]
         try:
             await bot.connect()
         finally:
-            publishing.cancel()
+            for chore in chores:
+                chore.cancel()
             await connection.close()
+
+
+async def _log_readiness(bot: ShardBot) -> None:
+    await bot.wait_until_ready()
+    log.info("Connected to Discord: shard %s of %s.", bot.shard_id, bot.shard_count)
 
 
 async def _publish_commands(bot: ShardBot) -> None:

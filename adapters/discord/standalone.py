@@ -10,6 +10,7 @@ from typing import Any
 
 import discord
 import yarl
+from discord.gateway import DiscordWebSocket
 
 from ...core.errors import PlatformError, StorageError
 from ...core.faults import log_fault
@@ -59,7 +60,7 @@ async def _serve(
 ) -> None:
     with calling(rest):
         recommended, gateway, limits = await rest.http.get_bot_gateway()
-    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway)
+    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway)
     count = shard_count or recommended
     platform = _Standalone(host, rest, count)
     sessions = platform.sessions
@@ -111,8 +112,9 @@ async def _adjust(
 
 
 async def _end(session: asyncio.Task[None]) -> None:
-    session.cancel()
-    await asyncio.gather(session, return_exceptions=True)
+    # Before Python 3.12, the `wait_for` in discord.py's connect can swallow a cancellation.
+    while session.cancel():
+        await asyncio.wait([session], timeout=10)
 
 
 def _without_ids(record: logging.LogRecord) -> bool:

@@ -5,6 +5,7 @@ import pytest
 # Each is a module beside this one, and the World in it.
 WORLDS = {
     "console": "ConsoleWorld",
+    "discord": "DiscordWorld",
     "telegram": "TelegramWorld",
 }
 

@@ -1,0 +1,1 @@
+"""Discord for tests: simcord's model of it, driven in process or served on loopback."""
