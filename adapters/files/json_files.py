@@ -15,6 +15,7 @@ from .saved import SavedFile
 
 _ROW_LISTS = {"item", "data.item", "rows.item", "posts.item"}
 _MESSAGE_LISTS = {"messages.item", "chats.list.item.messages.item", "left_chats.list.item.messages.item"}
+_TELEGRAM_KEYS = {"from_id", "actor", "text_entities"}
 
 
 def read_json_lines(file: SavedFile) -> Iterator[Record]:
@@ -68,7 +69,7 @@ def _item_fields(item: Any, chat: dict[str, Any], column: str | None) -> dict[st
     if isinstance(item, dict):
         if isinstance(item.get("author"), dict) and {"content", "timestamp"} <= item.keys():
             return discord_message(item, chat)
-        if item.get("type") in ("message", "service") and "date" in item and (chat or "from_id" in item):
+        if {"type", "date"} <= item.keys() and not _TELEGRAM_KEYS.isdisjoint(item):
             return telegram_message(item, chat)
     return _fields(item, column)
 

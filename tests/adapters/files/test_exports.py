@@ -17,7 +17,7 @@ TELEGRAM = {
     "type": "private_supergroup",
     "id": 77,
     "messages": [
-        {"id": 1, "type": "service", "date": "2024-03-04T02:00:00", "title": "Study group", "text": ""},
+        {"id": 1, "type": "service", "date": "2024-03-04T02:00:00", "actor": "Ann", "title": "X", "text": ""},
         _MESSAGE | {"id": 2, "text": ["so ", {"type": "bold", "text": "tired"}, "\n真的"]},
         _MESSAGE | {"id": 3, "forwarded_from": None, "text": "their words"},
     ],
