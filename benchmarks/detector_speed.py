@@ -72,7 +72,8 @@ def race(runners: dict[str, Callable[[list[str]], object]], texts: list[str]) ->
     base_wall, base_cpu = seconds["baseline"]
     for name, (wall, cpu) in seconds.items():
         print(
-            f"  {name:11}{len(texts) / wall:9,.0f} messages/s {base_wall / wall:5.1f}×; by CPU time {base_cpu / cpu:.1f}×"
+            f"  {name:11}{len(texts) / wall:9,.0f} messages/s {base_wall / wall:5.1f}×;",
+            f"by CPU time {len(texts) / cpu:,.0f}/s, {base_cpu / cpu:.1f}×",
         )
 
 

@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 from nightlight.adapters.files import read_rows
 from nightlight.core import Detector, Level, Post
-from nightlight.core.detect.first_pass import ALERT
+from nightlight.core.detect.linear import ALERT
+from nightlight.core.detect.model import Model
 from nightlight.core.detect.passages import Passage
 from nightlight.core.detect.rules import Rules
 from nightlight.core.detect.stack import VOTERS
@@ -89,7 +90,7 @@ def ablation(corpora: Path) -> None:
     labels = np.array([example.level.alerts for example in examples])
     flagged: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(labels), bool))
 
-    def try_model(name: str, model, rows: list[Example], places: list[int], voter: str = "") -> None:
+    def try_model(name: str, model: Model, rows: list[Example], places: list[int], voter: str = "") -> None:
         detector = Detector(model, recipe.encoder if model.weights.encoder else None)
         found = assess(detector, [rows[place] for place in places])
         flagged[name][places] = [one.level.alerts for one in found]

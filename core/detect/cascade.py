@@ -8,12 +8,14 @@ import numpy as np
 from ..assessment import Post
 from ..text import normalise
 from .encoder import Encoder
-from .first_pass import ALERT
+from .first_pass import first_margins
 from .gate import Candidate, Gate
+from .linear import ALERT
 from .model import Model
 from .passages import MESSAGE_SIZE, Passage, size
 from .rules import Rules
 from .stack import stack_inputs
+from .word_svm import hash_words
 
 
 @dataclass(slots=True)
@@ -40,7 +42,7 @@ class Cascade:
 
     def read(self, posts: Sequence[str | Post]) -> list[list[Vote] | Cleared]:
         texts = [normalise(post if isinstance(post, str) else post.text) for post in posts]
-        margins = self._weights.first_pass.margins(texts).tolist()
+        margins = first_margins(self._weights.first_pass, texts).tolist()
         results = list(map(self._read_one, posts, texts, margins))
         self._embed([vote for votes in results if isinstance(votes, list) for vote in votes])
         return results
@@ -60,6 +62,7 @@ class Cascade:
         passage = candidate.passage
         margins = {
             "characters": candidate.margins,
+            "words": self._weights.words.margins(hash_words([passage.words]))[0],
             "categories": self._weights.categories.margins(passage, self._categories),
             "ngrams": self._weights.ngrams.margins(passage),
         }

@@ -11,8 +11,8 @@ from ..assessment import MAX_TEXT_LENGTH, Assessment, Level, Post, Reason, Thres
 from ..errors import InputError, LimitError, ModelError
 from .cascade import Cascade, Cleared, Vote
 from .encoder import Encoder
-from .first_pass import ALERT, DISTRESS, URGENT
 from .habits import nudge
+from .linear import ALERT, DISTRESS, URGENT
 from .model import SHIPPED, Model
 from .rules import Reading, Rules
 from .stack import sigmoid

@@ -1,17 +1,13 @@
 """A linear SVM on hashed character n-grams, cheap enough to read every message."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-# Every voter answers three questions, in this order: an alert at all, distress or graver, urgent if an alert.
-HEADS = ALERT, DISTRESS, URGENT = range(3)
+from .linear import BITS, BUCKETS, Hashed, LinearSvm
 
-_BITS = 18
-BUCKETS, ORDERS, BATCH = 1 << _BITS, 5, 500
-_SHIFT = np.uint32(32 - _BITS)
+ORDERS, BATCH = 5, 500
+_SHIFT = np.uint32(32 - BITS)
 _WIDE = np.uint32(0x2E80)
 _FIRST = np.zeros(1, np.intp)
 _PADDING = "\0" * (ORDERS - 1)
@@ -21,14 +17,14 @@ _MULTIPLIERS = np.triu(
 )
 
 
-def hash_ngrams(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+def hash_ngrams(texts: Sequence[str]) -> Hashed:
     """The buckets of up to BATCH texts' distinct 1- to 5-grams in one array, and where each text starts."""
     buckets = _hash(" " + f" {_PADDING} ".join(texts) + f" {_PADDING}")
     if len(texts) == 1:
         return _without_repeats(buckets), _FIRST
     lengths = np.array([(len(text) + 1 + ORDERS) * ORDERS for text in texts])
     # With each text's number in the high bits, one sort brings the repeats within every text together.
-    buckets |= np.repeat(np.arange(len(texts), dtype=np.uint32) << _BITS, lengths)
+    buckets |= np.repeat(np.arange(len(texts), dtype=np.uint32) << BITS, lengths)
     return _without_repeats(buckets) & np.uint32(BUCKETS - 1), lengths.cumsum() - lengths
 
 
@@ -36,7 +32,7 @@ def _hash(joined: str) -> np.ndarray:
     codes = (joined + _PADDING).encode("utf-32-le", "replace")
     windows = np.ndarray((len(joined), ORDERS), np.uint32, codes, 0, (4, 4))
     buckets = (windows @ _MULTIPLIERS) >> _SHIFT
-    # Bucket 0 weighs nothing. It takes the padding, and 4- and 5-grams of Chinese, which seldom recur.
+    # Bucket 0 takes the padding, and 4- and 5-grams of Chinese, which seldom recur.
     buckets[windows[:, 0] == 0] = 0
     if not joined.isascii():
         buckets[windows[:, 1] >= _WIDE, 3:] = 0
@@ -50,24 +46,8 @@ def _without_repeats(buckets: np.ndarray) -> np.ndarray:
     return buckets
 
 
-def norm(squares: Any) -> Any:
-    """Less than the square root, so that ordinary words around a disclosure dilute it less."""
-    return np.power(squares + 1, 0.35)
-
-
-@dataclass(frozen=True)
-class FirstPass:
-    """Weights are whole numbers, so a sum is the same in any order and any batch."""
-
-    # A row for each bucket: its weight for each head, then its squared rarity, for the text's norm.
-    table: np.ndarray
-    scale: np.ndarray
-    bias: np.ndarray
-
-    def margins(self, texts: Sequence[str]) -> np.ndarray:
-        """A row for each normalised text, a column for each head."""
-        if len(texts) > BATCH:
-            return np.vstack([self.margins(texts[at : at + BATCH]) for at in range(0, len(texts), BATCH)])
-        buckets, starts = hash_ngrams(texts)
-        sums = np.add.reduceat(self.table.take(buckets, axis=0), starts, dtype=np.float64)
-        return sums[:, :-1] * self.scale / norm(sums[:, -1:]) + self.bias
+def first_margins(svm: LinearSvm, texts: Sequence[str]) -> np.ndarray:
+    """A row for each normalised text, a column for each head."""
+    if len(texts) > BATCH:
+        return np.vstack([first_margins(svm, texts[at : at + BATCH]) for at in range(0, len(texts), BATCH)])
+    return svm.margins(hash_ngrams(texts))

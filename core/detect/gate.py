@@ -7,7 +7,8 @@ import numpy as np
 
 from ..assessment import Post
 from ..text import normalise
-from .first_pass import ALERT, DISTRESS, FirstPass
+from .first_pass import first_margins
+from .linear import ALERT, DISTRESS, LinearSvm
 from .passages import Passage, cut, language_of
 from .rules import Rules
 
@@ -22,7 +23,7 @@ class Candidate(NamedTuple):
 
 
 class Gate:
-    def __init__(self, first_pass: FirstPass, thresholds: np.ndarray, rules: Rules) -> None:
+    def __init__(self, first_pass: LinearSvm, thresholds: np.ndarray, rules: Rules) -> None:
         self._first_pass, self._rules = first_pass, rules
         self._thresholds: list[list[float]] = thresholds.tolist()
 
@@ -43,7 +44,7 @@ class Gate:
 
         def read(pieces: list[str], excerpt: bool) -> Iterator[Candidate]:
             for piece, margins in zip(
-                pieces, self._first_pass.margins(pieces) if pieces else (), strict=True
+                pieces, first_margins(self._first_pass, pieces) if pieces else (), strict=True
             ):
                 if self.admits(piece, self.leads(piece, margins.tolist())):
                     source, normalised = (post.text, text) if piece == text else (piece, normalise(piece))

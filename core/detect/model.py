@@ -13,7 +13,7 @@ import numpy as np
 from ...lexicons import FOLDER
 from ..errors import ConfigError, ModelError
 from .category_svm import CategorySvm
-from .first_pass import FirstPass
+from .linear import LinearSvm
 from .ngram_svm import NgramSvm
 from .stack import Calibration, Stack
 from .svm import RbfSvm
@@ -37,9 +37,10 @@ class EncoderStage:
 
 @dataclass(frozen=True)
 class Weights:
-    first_pass: FirstPass
+    first_pass: LinearSvm
     # By language: the first-pass margins, for an alert and for distress, that open the gate.
     gate: np.ndarray
+    words: LinearSvm
     categories: CategorySvm
     ngrams: NgramSvm
     stack: Stack

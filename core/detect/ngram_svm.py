@@ -8,12 +8,15 @@ from zlib import crc32
 
 import numpy as np
 
+from ..text.characters import HAN
+from ..text.segment import word_runs
 from .habits import habit_features
 from .passages import Passage
 from .svm import RbfSvm
 from .word_lists import HUANG_LISTS, huang_lists
 
 _STOPWORDS = HUANG_LISTS.index("stopwords")
+_CHINESE = re.compile(f"[{HAN}]+")
 _MENTION = re.compile(r"(?<![a-z0-9])@\w")
 
 
@@ -21,7 +24,14 @@ def word_ngrams(passage: Passage) -> np.ndarray:
     """The distinct 1-, 2- and 3-grams left after stop words, as sorted hashes."""
     holding = huang_lists().holding
     words = [word.text for word in passage.words if _STOPWORDS not in holding(word.text)]
-    ngrams = (" ".join(words[at : at + n]) for n in (1, 2, 3) for at in range(len(words) - n + 1))
+    ngrams = word_runs(words)
+    # jieba often cuts chat in the wrong place, so Chinese characters count too, alone and in pairs.
+    ngrams += (
+        f"#{run[at : at + n]}"
+        for run in _CHINESE.findall(passage.text)
+        for n in (1, 2)
+        for at in range(len(run))
+    )
     return np.array(sorted({crc32(ngram.encode(errors="replace")) for ngram in ngrams}), np.uint32)
 
 

@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from .first_pass import HEADS
+from .linear import HEADS
 from .passages import Passage, size
 from .rules import FEATURES
 
-VOTERS = ("rules", "characters", "categories", "ngrams", "embedding")
+VOTERS = ("rules", "characters", "words", "categories", "ngrams", "embedding")
 # Each input is named `voter/feature`. A model keeps the names, so it outlives a change to the rules.
 INPUTS = (
     "text/chinese",
@@ -22,12 +22,19 @@ INPUTS = (
 )
 # The scores at which the presets `sensitive`, `balanced` and `quiet` alert.
 PRESET_SCORES = (0.3, 0.5, 0.7)
+# Excerpts are rare in training; a large value lets the stack learn from those few.
+_EXCERPT = 3
 _UNHEARD = np.zeros(len(HEADS))
 
 
 def stack_inputs(passage: Passage, margins: Mapping[str, np.ndarray]) -> np.ndarray:
     """A value for each of INPUTS."""
-    own = (passage.language, math.log1p(size(passage.text)) / 3, passage.excerpt, *passage.reading.features)
+    own = (
+        passage.language,
+        math.log1p(size(passage.text)) / 3,
+        _EXCERPT * passage.excerpt,
+        *passage.reading.features,
+    )
     return np.concatenate([own, *(margins.get(voter, _UNHEARD) for voter in VOTERS[1:])])
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..assessment import FALSE_ALERT_RATES
 from ..detect.cascade import Cascade
-from ..detect.first_pass import ALERT, DISTRESS, HEADS, URGENT
+from ..detect.linear import ALERT, DISTRESS, HEADS, URGENT
 from ..detect.passages import LANGUAGES, language_of
 from ..detect.stack import Calibration
 from ..errors import InputError
@@ -18,7 +18,7 @@ FEWEST_ORDINARY = 2_000
 _PRESETS = ("sensitive", "balanced", "quiet")
 # Thresholds aim at this share of the stated rates, since a few thousand rows measure them loosely.
 _MARGIN = 0.65
-_DISTRESS_RATES = (0.02, 0.012, 0.004)
+_DISTRESS_RATES = (0.024, 0.016, 0.005)
 # The share of ordinary chat from whose scores the rarer ones are extrapolated.
 _TAIL = 0.006
 

@@ -9,7 +9,7 @@ from sklearn.model_selection import StratifiedKFold
 
 from ..assessment import Level, Post
 from ..detect.authors import Histories
-from ..detect.first_pass import ALERT, DISTRESS, URGENT
+from ..detect.linear import ALERT, DISTRESS, URGENT
 from ..errors import InputError
 from ..text import normalise
 
@@ -76,7 +76,7 @@ def assign_folds(examples: Sequence[Example], count: int, seed: int) -> np.ndarr
 
 
 def leniency(targets: np.ndarray) -> np.ndarray:
-    """What an error costs, for each row and head. An alert on real distress is far less wrong than on a joke."""
+    """What an error costs, by row and head. An alert on real distress is far less wrong than on a joke."""
     cost = (targets != UNASKED).astype(np.float32)
     cost[targets[:, DISTRESS] > targets[:, ALERT], ALERT] = 0.15
     return cost

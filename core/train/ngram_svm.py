@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from ..detect.first_pass import ALERT
+from ..detect.linear import ALERT
 from ..detect.ngram_svm import NgramSvm, huang_features, word_ngrams
 from ..detect.passages import Passage
 from .svm import Problem, Setting, fit_rbf
 
-_EMPHASIS = 4.0
+_EMPHASIS = 8.0
 
 
 class HuangFeatures:
@@ -34,7 +34,7 @@ class HuangFeatures:
         """The n-grams that recur in `rows`, their weights as learned there, and all passages as unit vectors.
 
         A weight is one plus the logarithm of the n-gram's occurrence ratio between the classes, corrected
-        for the classes' sizes, in whichever direction it leans.
+        for the classes' sizes, in whichever direction it leans; it multiplies the inverse document frequency.
         """
         alerts = self._problem.targets[rows, ALERT] == 1
         inside, outside = (self._present[rows[side]].sum(axis=0) for side in (alerts, ~alerts))
@@ -43,7 +43,8 @@ class HuangFeatures:
         share = (alerts.sum() + 1) / (len(rows) + 2)
         # Each n-gram is credited with four more posts, split as the classes are, so rare ones stay near 1.
         ratio = (inside[known] / share + 4) / (outside[known] / (1 - share) + 4)
-        weights = (np.abs(np.log(ratio)) + 1).astype(np.float16)
+        rarity = np.log((len(rows) + 1) / (inside[known] + outside[known] + 1)) + 1
+        weights = ((np.abs(np.log(ratio)) + 1) * rarity).astype(np.float16)
         vectors = self._present[:, np.flatnonzero(known)]
         vectors.data *= weights[vectors.indices]
         vectors.data /= np.repeat(np.sqrt(vectors.power(2).sum(axis=1)), np.diff(vectors.indptr))

@@ -9,6 +9,8 @@ from ..assessment import Level, Post
 from ..errors import ConfigError
 from .examples import Example
 
+_DIALECTS = ("zh-cantonese", "zh-mixed", "zh-taiwan")
+
 
 def own_examples() -> list[Example]:
     examples = []
@@ -18,8 +20,13 @@ def own_examples() -> list[Example]:
                 raise ConfigError(
                     f"{path}, line {number}: write one of {', '.join(Level)}, a tab, and the text"
                 )
-            examples.append(Example(Post(row["text"]), Level(row["label"])))
+            examples.append(Example(Post(row["text"]), Level(row["label"]), _group(path)))
     return examples
+
+
+def _group(path: Path) -> str:
+    """A file is one writer on one theme. The dialect folders retell each other, so they count as one."""
+    return f"{'dialects' if path.parent.name in _DIALECTS else path.parent.name}/{path.stem}"
 
 
 def read_tsv(path: Path) -> Iterator[dict[str, str]]:

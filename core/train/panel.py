@@ -10,8 +10,8 @@ from tqdm import tqdm
 
 from ..detect.category_svm import CategorySvm, category_features
 from ..detect.encoder import Encoder
-from ..detect.first_pass import ALERT
 from ..detect.habits import HABITS, habit_features
+from ..detect.linear import ALERT
 from ..detect.ngram_svm import NgramSvm
 from ..detect.stack import stack_inputs
 from ..detect.svm import RbfSvm
@@ -64,7 +64,7 @@ def fit_panel(examples: Sequence[Example], recipe: Recipe) -> Panel:
             selection.passages,
             Problem(selection.targets, folds[selection.origins], recipe.seed),
         )
-        margins, settings = {"characters": selection.margins}, {}
+        margins, settings = dict(selection.margins), {}
         bar.update()
 
         def fit(voter: str, how: Any) -> Any:

@@ -1,20 +1,24 @@
-"""Runs the training rows through the gate as serving would, each behind a first pass that never saw it."""
+"""Fits the linear SVMs, and gates each training row as serving would, behind one that never saw it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..detect.first_pass import ALERT, DISTRESS, URGENT, FirstPass
+from ..detect.first_pass import first_margins, hash_ngrams
 from ..detect.gate import Candidate, Gate
+from ..detect.linear import ALERT, DISTRESS, URGENT, LinearSvm
 from ..detect.passages import LANGUAGES, Passage, cut, language_of
 from ..detect.rules import Rules
+from ..detect.word_svm import hash_words
 from ..text import normalise
+from ..text.segment import segment
 from .examples import UNASKED, Example, targets_of
-from .first_pass import count_ngrams, fit_first_pass
+from .linear import cross_fit_linear
+from .svm import Problem
 
 # With ordinary chat to measure on: the share of it that passes for an alert, and for distress.
-_PASSING = {ALERT: 0.015, DISTRESS: 0.015}
+_PASSING = {ALERT: 0.012, DISTRESS: 0.02}
 # Without: the share of each head's own rows that may be cleared.
 _LOST = 0.005
 _LONGEST = 3_000
@@ -22,11 +26,12 @@ _LONGEST = 3_000
 
 @dataclass(frozen=True)
 class Selection:
-    first_pass: FirstPass
+    first_pass: LinearSvm
+    words: LinearSvm
     gate: np.ndarray
     # What the later voters learn from; the arrays have a row for each passage.
     passages: list[Passage]
-    margins: np.ndarray
+    margins: dict[str, np.ndarray]
     targets: np.ndarray
     # The example that it came from, and whether it passed the gate.
     origins: np.ndarray
@@ -38,13 +43,11 @@ def select_passages(
 ) -> Selection:
     texts, targets = [normalise(example.post.text) for example in examples], targets_of(examples)
     heads = [text[:_LONGEST] for text in texts]
-    counts = count_ngrams(heads)
-    first_pass = fit_first_pass(counts, targets, seed)
-    unseen, margins = {}, np.zeros(targets.shape)
-    for fold in np.unique(folds):
-        rows, held_out = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-        unseen[fold] = fit_first_pass(counts[rows], targets[rows], seed)
-        margins[held_out] = unseen[fold].margins([heads[row] for row in held_out])
+    problem, margins = Problem(targets, folds, seed), np.zeros(targets.shape)
+    first_pass, unseen = cross_fit_linear(hash_ngrams, heads, problem)
+    words, unseen_words = cross_fit_linear(lambda some: hash_words(list(map(segment, some))), heads, problem)
+    for fold, svm in unseen.items():
+        margins[folds == fold] = first_margins(svm, [heads[row] for row in np.flatnonzero(folds == fold)])
     thresholds = _thresholds(margins, targets, first_pass, [normalise(text) for text in ordinary])
 
     rules = Rules.load()
@@ -60,9 +63,19 @@ def select_passages(
             window = cut(text)[0][0]
             cleared = Candidate(Passage(window, normalise(window), example.post, rules), margins[row])
             found.append((cleared, targets[row], row, False))
-    candidates, *columns = zip(*found, strict=True)
-    passages, first = zip(*candidates, strict=True)
-    return Selection(first_pass, thresholds, list(passages), np.array(first), *map(np.array, columns))
+    candidates, taught, origins, admitted = zip(*found, strict=True)
+    passages = [candidate.passage for candidate in candidates]
+    by_words = (
+        unseen_words[folds[row]].margins(hash_words([passage.words]))
+        for passage, row in zip(passages, origins, strict=True)
+    )
+    said = {
+        "characters": np.array([candidate.margins for candidate in candidates]),
+        "words": np.vstack(list(by_words)),
+    }
+    return Selection(
+        first_pass, words, thresholds, passages, said, *map(np.array, (taught, origins, admitted))
+    )
 
 
 def _teach(
@@ -85,14 +98,14 @@ def _teach(
 
 
 def _thresholds(
-    margins: np.ndarray, targets: np.ndarray, first_pass: FirstPass, ordinary: list[str]
+    margins: np.ndarray, targets: np.ndarray, first_pass: LinearSvm, ordinary: list[str]
 ) -> np.ndarray:
     kept = [np.quantile(margins[targets[:, head] == 1, head], _LOST) - 0.05 for head in _PASSING]
     # With few rows the lowest of them says little about the next, so the gate is never stricter than this.
     thresholds = np.tile(np.minimum(kept, -0.8), (len(LANGUAGES), 1))
     for language in range(len(LANGUAGES)):
         if texts := [text[:_LONGEST] for text in ordinary if language_of(text) == language]:
-            usual = first_pass.margins(texts)
+            usual = first_margins(first_pass, texts)
             thresholds[language] = [
                 np.quantile(usual[:, head], 1 - share) for head, share in _PASSING.items()
             ]

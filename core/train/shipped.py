@@ -14,12 +14,13 @@ from .embeddings import RememberingEncoder
 from .examples import Example
 from .own_examples import own_examples
 from .panel import Recipe
+from .shortcuts import without_shortcuts
 from .training import train
 
 
 def shipped_examples(corpora: Path) -> list[Example]:
     """One example for each distinct text; where labels disagree, our own stands."""
-    examples = (*corpus_examples(corpora), *own_examples())
+    examples = (*corpus_examples(corpora), *without_shortcuts(own_examples()))
     return list({normalise(example.post.text): example for example in examples}.values())
 
 

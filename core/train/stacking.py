@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from ..detect.first_pass import HEADS
+from ..detect.linear import HEADS
 from ..detect.passages import LANGUAGES
 from ..detect.stack import INPUTS, Stack
 from .examples import UNASKED, leniency

@@ -10,7 +10,7 @@ import numpy as np
 from ..assessment import Level
 from ..detect.cascade import Cascade
 from ..detect.detector import lexicon_digests
-from ..detect.first_pass import ALERT
+from ..detect.linear import ALERT
 from ..detect.model import EncoderStage, Model, Weights
 from ..detect.passages import LANGUAGES
 from ..detect.rules import Rules
@@ -59,7 +59,14 @@ def assemble(panel: Panel, without: Collection[str] = ()) -> Model:
     stack = fit_stack(inputs, targets, {*without, "embedding"})
     raw = stacked(stack, inputs)
     weights = Weights(
-        selection.first_pass, selection.gate, panel.categories, panel.ngrams, stack, by_example(raw), None
+        selection.first_pass,
+        selection.gate,
+        selection.words,
+        panel.categories,
+        panel.ngrams,
+        stack,
+        by_example(raw),
+        None,
     )
     gate = np.full(len(LANGUAGES), _HOPELESS)
     if recipe.ordinary:

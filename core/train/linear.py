@@ -1,0 +1,55 @@
+"""Fits a linear SVM on hashed features."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy import sparse
+from sklearn.svm import LinearSVC
+
+from ..detect.first_pass import BATCH
+from ..detect.linear import BUCKETS, HEADS, Hashed, LinearSvm, norm
+from .examples import UNASKED, costs
+from .svm import Problem
+
+# C is this over the root of the number of rows, which suits a thousand rows and 200,000 alike.
+_C = 10
+# Rarity is stored squared, in 8 bits.
+_RAREST = np.sqrt(127)
+
+
+def cross_fit_linear(
+    hash_texts: Callable[[Sequence[str]], Hashed], texts: Sequence[str], problem: Problem
+) -> tuple[LinearSvm, dict[int, LinearSvm]]:
+    """An SVM fitted on all the normalised texts, and for each fold one that never saw it."""
+    chunks = []
+    for start in range(0, len(texts), BATCH):
+        buckets, starts = hash_texts(texts[start : start + BATCH])
+        places = buckets.astype(np.int32), np.append(starts, len(buckets)).astype(np.int32)
+        chunks.append(sparse.csr_array((buckets > 0, *places), shape=(len(starts), BUCKETS)))
+        chunks[-1].eliminate_zeros()
+    present = sparse.csr_array(sparse.vstack(chunks))
+
+    def fit(rows: np.ndarray) -> LinearSvm:
+        return _fit(present[np.flatnonzero(rows)], problem.targets[rows], problem.seed)
+
+    return fit(problem.folds >= 0), {fold: fit(problem.folds != fold) for fold in np.unique(problem.folds)}
+
+
+def _fit(present: sparse.csr_array, targets: np.ndarray, seed: int) -> LinearSvm:
+    rarity = np.log((len(targets) + 1) / (np.bincount(present.indices, minlength=BUCKETS) + 1)) + 1
+    squares = np.rint(np.square(rarity / rarity.max() * _RAREST))
+    squares[0] = 0
+    rarity = np.sqrt(squares)
+    features = present.astype(np.float64)
+    features.data *= rarity[features.indices] / np.repeat(norm(present @ squares), np.diff(present.indptr))
+
+    weights, bias = np.zeros((BUCKETS, len(HEADS))), np.zeros(len(HEADS))
+    cost = costs(targets, seed)
+    for head in HEADS:
+        rows = np.flatnonzero(targets[:, head] != UNASKED)
+        if len(np.unique(targets[rows, head])) == 2:
+            svm = LinearSVC(C=_C / len(targets) ** 0.5, dual=True, tol=0.05, random_state=seed)
+            svm.fit(features[rows], targets[rows, head], sample_weight=cost[rows, head])
+            weights[:, head], bias[head] = svm.coef_[0] * rarity, np.ravel(svm.intercept_)[0]
+    scale = np.abs(weights).max(axis=0).clip(1e-9) / 127
+    return LinearSvm(np.column_stack([np.rint(weights / scale), squares]).astype(np.int8), scale, bias)
