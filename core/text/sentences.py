@@ -3,7 +3,8 @@
 import re
 
 # A full stop ends a sentence unless it stands inside a number.
-_SENTENCE = re.compile(r"[^\s.!?;。！？；](?:[^\n.!?;。！？；]|(?<=\d)\.(?=\d))*+[.!?;。！？；]*")
+# Not possessive: before Python 3.11.5, as on Debian 12, such a group matches for ever.
+_SENTENCE = re.compile(r"[^\s.!?;。！？；](?:[^\n.!?;。！？；]+|(?<=\d)\.(?=\d))*[.!?;。！？；]*")
 
 
 def split_sentences(text: str) -> list[tuple[int, int]]:
