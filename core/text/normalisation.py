@@ -37,7 +37,9 @@ _ANY_SCRIPT = (
     _rewrite(r"[ ./][a-z][ ./][a-z]\b", r"(?<![a-z0-9])[a-z]([ ./])[a-z](?:\1[a-z](?![a-z0-9]))+", unspace),
     _rewrite(r"([a-z])\1\1", r"(?<![a-z])(?=[a-z]*?([a-z])\1\1)[a-z]+", unstretch),
 )
-_EMOJI_BETWEEN_WORDS = _rewrite("[\u2600-\u2bff\U0001f000-\U0001faff]", rf"(?<=[\w ]){_EMOJI}++(?= ?\w)", " ")
+_EMOJI_BETWEEN_WORDS = _rewrite(
+    "[\u2600-\u2bff\U0001f000-\U0001faff]", rf"(?<=[\w ])(?>{_EMOJI}+)(?= ?\w)", " "
+)
 _SPACES = (_rewrite("  ", "  +", " "),)
 _CHINESE = (
     # A mark inside a word dodges filters. A space may end a clause, so it goes only before a lone character.
