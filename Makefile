@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: bench demo test lint
+.PHONY: bench demo model test lint
 
 demo: $(READY)
 	@$(BIN)/nightlight demo
@@ -15,6 +15,12 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
 	$(BIN)/lint-imports
+
+# About ten minutes. docs/training.md says what CORPORA holds.
+model: $(READY)
+	@test -d "$(CORPORA)" || { echo "Usage: make model CORPORA=FOLDER"; exit 2; }
+	$(BIN)/python -m nightlight.core.train.shipped "$(CORPORA)"
+	$(BIN)/python -m benchmarks.quality "$(CORPORA)" --record
 
 # Most of an hour, on a quiet machine. docs/benchmarks.md says what CORPORA holds.
 bench: $(READY)
