@@ -1,4 +1,4 @@
-"""Find every term in a normalised text, in one pass of one automaton."""
+"""Find every term in a normalised text, with one automaton."""
 
 import re
 from bisect import bisect_left
@@ -9,7 +9,8 @@ from operator import itemgetter
 from ahocorasick_rs import AhoCorasick, Implementation
 
 from ...text.characters import HAN
-from .terms import Match, Term
+from .fillers import Fillers, without_fillers
+from .terms import CUE_KINDS, Match, Term
 
 _Span = tuple[int, int]
 _Hit = tuple[int, int, int]
@@ -30,7 +31,8 @@ _CLAUSE_END = re.compile(
     rf"[啊呀吧了啦呢哦喔嘛咯哎唉吖喇囉啰呐耶欸]{{0,3}}(?: ?(?![\w ])| (?=[{HAN}])|[但可我]|真的|怎么办)"
     r"| (?:and|but|or|because|bc|cause|cuz|so|if|when|since|though|tho|i|im|ive|its|already|now|soon|too"
     r"|at this point|right now|for good|forever|even|everyday|completely|anyway|all the|anymore|again"
-    r"|either|please|honestly|sometimes|every|today|tonight|rn|fr|ngl|tbh|lol|lmao|is|was)\b"
+    r"|either|please|instead|anyways|eventually|someday|at all|haha"
+    r"|honestly|sometimes|every|today|tonight|rn|fr|ngl|tbh|lol|lmao|is|was)\b"
 )
 _SPELLING = itemgetter(0)
 
@@ -51,10 +53,14 @@ class Scanner:
         # A term is looked at only when its least common part is found.
         self._terms: dict[int, list[tuple[Term, list[int]]]] = defaultdict(list)
         self._telling_terms: dict[int, list[tuple[Term, list[int]]]] = defaultdict(list)
+        # The terms that a filler may interrupt.
+        self._phrases: dict[int, list[tuple[Term, list[int]]]] = defaultdict(list)
         for term in terms:
             numbers = [parts.setdefault(part, len(parts)) for part in term.parts]
             key = parts[max(term.parts, key=_rarity)] if len(numbers) > 1 else numbers[0]
             self._terms[key].append((term, numbers))
+            if term.kind in CUE_KINDS or term.kind == "idiom":
+                self._phrases[key].append((term, numbers))
             if is_telling(term):
                 self._telling_terms[key].append((term, numbers))
         spellings: dict[str, list[_Use]] = defaultdict(list)
@@ -71,12 +77,23 @@ class Scanner:
 
     def find(self, text: str) -> list[Match]:
         """Every match, overlapping ones too, in order of position and then longest first."""
-        hits = self._automaton.find_matches_as_indexes(text, overlapping=True)
-        return sorted(self._matches(text, hits, self._terms), key=lambda match: (match.start, -match.end))
+        matches = list(self._matches(text, self._hits(text), self._terms))
+        if (plain := without_fillers(text)) != text:
+            fillers = Fillers(text)
+            for start, end, term in self._matches(plain, self._hits(plain), self._phrases):
+                if span := fillers.around(start, end):
+                    matches.append(Match(*span, term))
+        return sorted(matches, key=lambda match: (match.start, -match.end))
 
     def finds_telling(self, text: str) -> bool:
         """Whether any telling term is there. Most chat leaves at the first test."""
-        hits = self._automaton.find_matches_as_indexes(text, overlapping=True)
+        return self._tells(text) or ((plain := without_fillers(text)) != text and self._tells(plain))
+
+    def _hits(self, text: str) -> list[_Hit]:
+        return self._automaton.find_matches_as_indexes(text, overlapping=True)
+
+    def _tells(self, text: str) -> bool:
+        hits = self._hits(text)
         if self._telling.isdisjoint(map(_SPELLING, hits)):
             return False
         return any(self._matches(text, hits, self._telling_terms))

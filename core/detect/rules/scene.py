@@ -23,6 +23,7 @@ _FAMILIES = {
 }
 _LONGEST_LOOKALIKE = 12
 _LONG_TEXT = 600
+_REACH_IN_WORDS, _REACH_IN_RUN_ON, _LONGEST_SENTENCE = 16, 3, 30
 _LETTERS_PER_WORD, _HAN_PER_WORD = 5, 2
 
 
@@ -120,12 +121,18 @@ class Scene:
         return _HAN.search(self.text, cue.start, cue.end) is not None
 
     def _enclosing(self, edges: list[int], cue: Match) -> tuple[int, int]:
+        first, last = edges[bisect_right(edges, cue.start) - 1], edges[bisect_left(edges, cue.end)]
         # Chat often has no punctuation, and what is far away says little.
-        start, end = self.around(cue, 16)
-        return (
-            max(edges[bisect_right(edges, cue.start) - 1], start),
-            min(edges[bisect_left(edges, cue.end)], end),
-        )
+        start, end = self.around(cue, _REACH_IN_RUN_ON if self._runs_on(cue) else _REACH_IN_WORDS)
+        return max(first, start), min(last, end)
+
+    def _runs_on(self, cue: Match) -> bool:
+        """Whether the cue stands in a long text, in a stretch too long to be one sentence."""
+        if not self.is_long:
+            return False
+        edges = self._sentence_edges
+        length = edges[bisect_left(edges, cue.end)] - edges[bisect_right(edges, cue.start) - 1]
+        return length > _LONGEST_SENTENCE * (_HAN_PER_WORD if self.is_chinese(cue) else _LETTERS_PER_WORD)
 
 
 def is_risk(cue: Match) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...assessment import Reason
 from .evidence import Evidence, in_company
 from .scene import Scene, is_risk
-from .terms import Term
+from .terms import Match, Term
 from .urgency import urgency_points
 
 ALERT_POINTS = 5
@@ -13,12 +13,13 @@ ALERT_POINTS = 5
 SLIGHT_POINTS = 3.7
 # The share of its points that the strongest, second and third neighbour lends to a cue.
 _RISK_SHARES = (0.5, 0.25, 0.1)
-_DISTRESS_TO_RISK_SHARES = (0.3, 0.25, 0.2, 0.1)
+_DISTRESS_TO_RISK_SHARES = (0.4, 0.28, 0.2, 0.1)
 _DISTRESS_SHARES = (0.4, 0.3, 0.2)
 # The longer the text, the likelier that some cue stands near another by chance.
-_LENGTH_WORTH_A_POINT, _MOST_CHANCE = 2_500, 1.5
+_LETTERS_WORTH_A_POINT, _HAN_WORTH_A_POINT, _MOST_CHANCE = 2_500, 1_000, 2.5
+_PLAIN_POINTS = 4.5
 # Distress is only counted, and wakes nobody, so it takes fewer points than an alert.
-_DISTRESS_LEAD = 1.55
+_DISTRESS_LEAD, _CHINESE_DISTRESS_LEAD = 1.7, 1.55
 _NOT_FEELINGS = {"death", "mention", "plan", "means", "goodbye", "in_progress"}
 # Distress alone ranks above ordinary talk, but never alerts at the default threshold.
 _RISK_IN_DISTRESS, _MOST_RISK_IN_DISTRESS = 0.22, 4.4
@@ -45,7 +46,7 @@ def add_up(scene: Scene, weighed: list[Evidence]) -> Totals:
     risk = distress = 0.0
     urgency: dict[Reason, float] = {}
     for evidence, company in in_company(scene, weighed):
-        lead = 1 if evidence.cue.term.kind in _NOT_FEELINGS else _DISTRESS_LEAD
+        lead = _distress_lead(evidence.cue, scene)
         distress = max(distress, lead * (evidence.points + _lend(company, _DISTRESS_SHARES)))
         if is_risk(evidence.cue):
             points = _risk_points(evidence, company, scene)
@@ -60,11 +61,21 @@ def add_up(scene: Scene, weighed: list[Evidence]) -> Totals:
     return Totals(min(risk, SLIGHT_POINTS), min(distress, SLIGHT_POINTS), {})
 
 
+def _distress_lead(cue: Match, scene: Scene) -> float:
+    if cue.term.kind in _NOT_FEELINGS:
+        return 1
+    return _CHINESE_DISTRESS_LEAD if scene.is_chinese(cue) else _DISTRESS_LEAD
+
+
 def _risk_points(evidence: Evidence, company: list[Evidence], scene: Scene) -> float:
     risks = [other for other in company if is_risk(other.cue)]
     distresses = [other for other in company if not is_risk(other.cue)]
     lent = _lend(risks, _RISK_SHARES) + _lend(distresses, _DISTRESS_TO_RISK_SHARES)
-    return evidence.points + max(lent - min(len(scene.text) / _LENGTH_WORTH_A_POINT, _MOST_CHANCE), 0)
+    worth_a_point = _HAN_WORTH_A_POINT if scene.is_chinese(evidence.cue) else _LETTERS_WORTH_A_POINT
+    lent -= min(len(scene.text) / worth_a_point, _MOST_CHANCE)
+    # Chance also throws up hints, so in a long text a hint needs company; plain words do not.
+    is_hint = scene.is_long and evidence.cue.term.points < _PLAIN_POINTS
+    return evidence.points + (lent if is_hint else max(lent, 0))
 
 
 def _lend(company: list[Evidence], shares: tuple[float, ...]) -> float:

@@ -8,4 +8,6 @@ from .subject import is_writer
 def weigh(cue: Match, scene: Scene) -> float:
     if not scene.has("media") or not scene.beside("media", cue, sentence := scene.sentence(cue)):
         return 0
-    return -2.5 if is_writer(cue, scene, sentence[0]) else -4
+    if is_writer(cue, scene, sentence[0]):
+        return -1 if scene.is_long else -2.5
+    return -4

@@ -7,6 +7,7 @@ from ..terms import Match
 
 _NEW_STEP = re.compile("[就又才也还]| and ")
 _BUT = re.compile("[,.]? ?(?:but |但|可是)")
+_TAKEN_BACK = re.compile(r"\b(?:(?:that|it|which) (?:was|is) a lie|thats a lie|i lied)\b|是骗|是假的|我撒谎")
 
 
 def weigh(cue: Match, scene: Scene) -> float:
@@ -17,6 +18,8 @@ def weigh(cue: Match, scene: Scene) -> float:
     ]
     if len(reaching) % 2 == 0:
         return 0
+    if _TAKEN_BACK.search(scene.text, cue.end, cue.end + 40):
+        return -0.5
     # A denial keeps some points, which distress around it can bring back; one with a "but" keeps most.
     return -2 if _BUT.match(scene.text, cue.end) else -4.5
 

@@ -4,10 +4,20 @@ from ..scene import Scene
 from ..terms import Match
 
 _ENOUGH_WORDS = 4
+_LONGEST_CHINESE_EXCLAMATION = 5
+
+
+def _is_blunt(cue: Match, scene: Scene) -> bool:
+    """Only such phrases serve as exclamations."""
+    if scene.is_chinese(cue):
+        return cue.term.points >= 4.5 and cue.end - cue.start <= _LONGEST_CHINESE_EXCLAMATION
+    return cue.term.points >= 5
 
 
 def weigh(cue: Match, scene: Scene) -> float:
-    if scene.is_long or cue.term.literal or cue.term.kind not in ("wish", "weary") or cue.term.points < 4.5:
+    if scene.is_long or cue.term.literal or cue.term.kind not in ("wish", "weary"):
+        return 0
+    if not _is_blunt(cue, scene):
         return 0
     start, end = near = scene.around(cue, 30)
     if scene.cues_beside(cue, near) or any(

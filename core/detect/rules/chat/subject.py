@@ -8,6 +8,12 @@ from ..terms import Match
 _PERSONS = ("self", "other", "you")
 # After these words a person is not the subject: "can't talk to anyone about being suicidal".
 _PREPOSITION = re.compile(r"(?:\b(?:to|with|from|for|by|at|than|tell|told) |[跟和与被给俾畀为陪])$")
+# After these, "you" is anyone at all, and most of all the writer: "the days when you want to die".
+_OPENS_MUSING = re.compile(
+    r"\b(?:when|whenever|until|unless|after|makes|making|that|because|where|and|then|so"
+    r"|would|how do|hoping) $"
+)
+_MUSING_IN_WORDS = 12
 
 
 def find_subject(cue: Match, scene: Scene, start: int) -> Match | None:
@@ -29,5 +35,17 @@ def is_writer(cue: Match, scene: Scene, start: int) -> bool:
     subject = find_subject(cue, scene, start)
     if subject is cue or (subject and subject.term.kind == "self"):
         return True
+    if subject and subject.term.kind == "you" and _muses(subject, cue, scene):
+        return True
     # "Do you ever want to die?" asks the room, and speaks of the writer.
     return scene.has("anyone") and bool(scene.within("anyone", scene.around(cue, 25)[0], cue.end))
+
+
+def _muses(you: Match, cue: Match, scene: Scene) -> bool:
+    span = scene.around(cue, 25)
+    return (
+        _OPENS_MUSING.search(scene.text, max(you.start - 12, 0), you.start) is not None
+        and scene.words_between(*span) >= _MUSING_IN_WORDS
+        and (cue.term.points >= 4 or scene.hurts(cue, span))
+        and not scene.within("support", *span)
+    )

@@ -3,6 +3,10 @@
 from ..scene import Scene
 from ..terms import Match
 
+_REACH_IN_WORDS = 7
+
 
 def weigh(cue: Match, scene: Scene) -> float:
-    return -1 if scene.has("if") and scene.last_before(["if"], cue, scene.clause(cue)[0]) else 0
+    word = scene.has("if") and scene.last_before(["if"], cue, scene.clause(cue)[0])
+    # Chat drops the comma that would end the supposing, so it fades with distance.
+    return -1 if word and scene.words_between(word.end, cue.start) <= _REACH_IN_WORDS else 0

@@ -128,6 +128,10 @@ def test_supposing_and_reporting_take_weight_away():
         "爸妈天天吵架，真的好想死",
         "does anyone else want to die?",
         "I used to be fine but I feel suicidal again",
+        "the worst days are the ones when you want to die and still have to smile at work",
+        "I told the doctor I am not suicidal, which was a lie",
+        "my boss shouted again and I want to die",
+        "哥哥，欠你的只能来世再还",
     ],
 )
 def test_a_rule_does_not_reach_too_far(text):
@@ -149,6 +153,25 @@ def test_cues_point_at_what_was_typed():
     assert all(text[cue.start : cue.end] == cue.text and cue.group == "suicide" for cue in cues)
 
 
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("well I really just can't fucking stay alive", "can't fucking stay alive"),
+        ("I actually wish that I honestly was never born", "wish that I honestly was never born"),
+        ("其实我不想真的活下去", "不想真的活下去"),
+    ],
+)
+def test_a_filler_does_not_break_a_phrase(text, phrase):
+    assert level(text).alerts
+    assert Rules.load().holds_cue(normalise(text))
+    assert phrase in [cue.text for cue in read(text).cues]
+
+
+def test_a_vague_act_alerts_only_beside_despair():
+    assert level("I am going to do it") == Level.NONE
+    assert level("I can't take this anymore. I am going to do it").alerts
+
+
 def test_reasons_name_the_plan_and_the_time():
     assert {Reason.PLAN, Reason.TIME} <= set(read("I am going to end my life tomorrow").reasons)
     assert read("I am such a burden").reasons == (Reason.BURDEN,)
@@ -163,6 +186,17 @@ def test_distress_alone_never_alerts():
 @pytest.mark.parametrize("disclosure", ["I want to die.", "好想死。"])
 def test_a_buried_disclosure_alerts(disclosure):
     assert level(ORDINARY * 30 + disclosure + ORDINARY * 30).alerts
+
+
+def test_a_disclosure_alerts_amid_shop_talk_with_no_punctuation():
+    talk = "he said the server needs a reboot after the install " * 50
+    assert level(talk + "i want to die " + talk).alerts
+
+
+def test_a_lone_hint_in_a_long_text_stays_quiet():
+    hint = "我每天都写遗嘱草稿。"
+    assert level(hint).alerts
+    assert not level("今天的午饭不错。" * 300 + hint).alerts
 
 
 def test_the_longest_ordinary_text_does_not_pile_up():
