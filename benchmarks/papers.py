@@ -115,11 +115,11 @@ def sos(corpora: Path) -> None:
     recipe, test = Recipe(RememberingEncoder()), read(corpora, "sos-hl-1k-test")
     labels = np.array([example.level == Level.URGENT for example in test])
     trained = Detector(train(read(corpora, "sos-hl-1k-train"), recipe), recipe.encoder)
-    for name, detector in {
-        "sos-hl-1k, trained on its split": trained,
-        "sos-hl-1k, shipped model": Detector.load(),
-    }.items():
-        print(line(name, labels, np.array([one.level == Level.URGENT for one in assess(detector, test)])))
+    for name, detector in {"trained on its split": trained, "shipped model": Detector.load()}.items():
+        found = assess(detector, test)
+        print(line(f"{name}, by urgency", labels, np.array([one.urgency >= 0.5 for one in found])))
+        # The level also asks for an alert, which every row of this set is taken to be.
+        print(line(f"{name}, by level", labels, np.array([one.level == Level.URGENT for one in found])))
 
 
 def main() -> None:

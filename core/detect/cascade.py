@@ -1,6 +1,9 @@
 """The voters in order of cost: each stage reads only what the one before could not clear."""
 
-from collections.abc import Sequence
+import math
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +11,7 @@ import numpy as np
 from ..assessment import Post
 from ..text import normalise
 from .encoder import Encoder
-from .first_pass import first_margins
+from .first_pass import BATCH, first_margins
 from .gate import Candidate, Gate
 from .linear import ALERT
 from .model import Model
@@ -28,8 +31,10 @@ class Vote:
     raw: np.ndarray
 
 
-# A text that the gate cleared has only its leads, which are negative.
-Cleared = tuple[float, float]
+# The votes on a text's passages or, if the gate cleared it, its first-pass margin less the gate's.
+Result = list[Vote] | float
+
+_BATCH_CHARACTERS, _MOST_PENDING = 100_000, 8
 
 
 class Cascade:
@@ -40,23 +45,43 @@ class Cascade:
         stage = model.weights.encoder if encoder else None
         self.calibration = (stage or model.weights).calibration
 
-    def read(self, posts: Sequence[str | Post]) -> list[list[Vote] | Cleared]:
-        texts = [normalise(post if isinstance(post, str) else post.text) for post in posts]
-        margins = first_margins(self._weights.first_pass, texts).tolist()
-        results = list(map(self._read_one, posts, texts, margins))
-        self._embed([vote for votes in results if isinstance(votes, list) for vote in votes])
-        return results
+    def read(self, post: str | Post) -> Result:
+        return self._embed(self._screen([post]))[0]
 
-    def _read_one(self, post: str | Post, text: str, margins: list[float]) -> list[Vote] | Cleared:
+    def read_many(self, posts: Iterable[str | Post]) -> Iterator[Result]:
+        """The encoder works on one batch, on another core, while the other voters read the next."""
+        with ThreadPoolExecutor(1) as pool:
+            pending: deque[Future[list[Result]]] = deque()
+            for batch in _batches(posts):
+                results = self._screen(batch)
+                if not self._encoder or (not pending and len(batch) < BATCH):
+                    yield from self._embed(results)
+                    continue
+                pending.append(pool.submit(self._embed, results))
+                if len(pending) > _MOST_PENDING:
+                    yield from pending.popleft().result()
+            for future in pending:
+                yield from future.result()
+
+    def _screen(self, posts: list[str | Post]) -> list[Result]:
+        texts = [normalise(text_of(post)) for post in posts]
+        margins = first_margins(self._weights.first_pass, texts).tolist()
+        # Each stage goes through the whole batch, which keeps its tables in the processor's cache.
+        gated = list(map(self._admit, posts, texts, margins))
+        return [list(map(self._vote, found)) if isinstance(found, list) else found for found in gated]
+
+    def _admit(self, post: str | Post, text: str, margins: list[float]) -> list[Candidate] | float:
+        if not text.strip():
+            return -math.inf
         leads = self._gate.leads(text, margins)
         short = len(text) <= MESSAGE_SIZE // 4 or size(text) <= MESSAGE_SIZE
         if short and not self._gate.admits(text, leads):
-            return leads
+            return leads[ALERT]
         post = Post(post) if isinstance(post, str) else post
         if short:
-            return [self._vote(Candidate(Passage(post.text, text, post, self._rules), np.array(margins)))]
+            return [Candidate(Passage(post.text, text, post, self._rules), np.array(margins))]
         windows, sentences = self._gate.candidates(post, text)
-        return list(map(self._vote, windows + sentences)) or leads
+        return windows + sentences or leads[ALERT]
 
     def _vote(self, candidate: Candidate) -> Vote:
         passage = candidate.passage
@@ -70,13 +95,32 @@ class Cascade:
             passage, margins, self._weights.stack.logits(stack_inputs(passage, margins), passage.language)
         )
 
-    def _embed(self, votes: list[Vote]) -> None:
+    def _embed(self, results: list[Result]) -> list[Result]:
         stage = self._weights.encoder
-        if not (votes and stage and self._encoder):
-            return
-        votes = [vote for vote in votes if vote.raw[ALERT] >= stage.gate[vote.passage.language]]
-        for vote, vector in zip(
-            votes, self._encoder.embed([vote.passage.text for vote in votes]), strict=True
-        ):
-            vote.margins["embedding"] = stage.svm.margins(vector)
-            vote.raw = stage.stack.logits(stack_inputs(vote.passage, vote.margins), vote.passage.language)
+        if not (stage and self._encoder):
+            return results
+        read = (vote for result in results if isinstance(result, list) for vote in result)
+        if votes := [vote for vote in read if vote.raw[ALERT] >= stage.gate[vote.passage.language]]:
+            vectors = self._encoder.embed([vote.passage.text for vote in votes])
+            for vote, vector in zip(votes, vectors, strict=True):
+                vote.margins["embedding"] = stage.svm.margins(vector)
+                vote.raw = stage.stack.logits(stack_inputs(vote.passage, vote.margins), vote.passage.language)
+        return results
+
+
+def text_of(post: str | Post) -> str:
+    return post if isinstance(post, str) else post.text
+
+
+def _batches(posts: Iterable[str | Post]) -> Iterator[list[str | Post]]:
+    """Batches of a bounded size, so that memory does not grow with the input."""
+    batch: list[str | Post] = []
+    characters = 0
+    for post in posts:
+        batch.append(post)
+        characters += len(text_of(post))
+        if len(batch) == BATCH or characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

@@ -1,15 +1,14 @@
 """The detector's public face."""
 
 import logging
-import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
 from ..assessment import MAX_TEXT_LENGTH, Assessment, Level, Post, Reason, Thresholds
 from ..errors import InputError, LimitError, ModelError
-from .cascade import Cascade, Cleared, Vote
+from .cascade import Cascade, Result, text_of
 from .encoder import Encoder
 from .habits import nudge
 from .linear import ALERT, DISTRESS, URGENT
@@ -21,10 +20,13 @@ from .word_lists import huang_lists
 log = logging.getLogger(__name__)
 
 _DEFAULT = Thresholds()
-_BLANK = Assessment(Level.NONE, 0.0)
-# What the gate clears is graded from 0 up to this.
-_CLEARED_SCORE = 0.02
-_BATCH_CHARACTERS = 100_000
+# What the gate clears is graded from this score down to 0. Made once, since most chat ends here.
+_CLEARED_SCORE, _GRADES_A_MARGIN = 0.02, 200
+_CLEARED = tuple(
+    Assessment(Level.NONE, score, score)
+    for score in (_CLEARED_SCORE * (1 - n / 600) ** 8 for n in range(601))
+)
+_OFF = ("off", "0", "false", "no", "n", "f")
 
 
 class Detector:
@@ -70,36 +72,27 @@ class Detector:
         return cls(None)
 
     def assess(self, text: str | Post, *, rules_only: bool = False) -> Assessment:
-        _length(text)
-        return self._assess([text], rules_only)[0]
+        if rules_only or not self._cascade:
+            return self._by_rules(text_of(_checked(text)))
+        return self._by_cascade(self._cascade.read(_checked(text)))
 
     def assess_many(self, texts: Iterable[str | Post], *, rules_only: bool = False) -> list[Assessment]:
         """The same results as `assess` gives one by one, faster."""
         if isinstance(texts, str):
             raise InputError("assess_many takes a list of texts; for one text, call assess")
-        return [result for batch in _batches(texts) for result in self._assess(batch, rules_only)]
-
-    def _assess(self, posts: list[str | Post], rules_only: bool) -> list[Assessment]:
         if rules_only or not self._cascade:
-            return [self._by_rules(_text(post)) for post in posts]
-        return [
-            self._by_votes(result)
-            if isinstance(result, list)
-            else _cleared(result)
-            if _text(post).strip()
-            else _BLANK
-            for post, result in zip(posts, self._cascade.read(posts), strict=True)
-        ]
+            return [self.assess(text, rules_only=True) for text in texts]
+        return list(map(self._by_cascade, self._cascade.read_many(map(_checked, texts))))
 
     def _by_rules(self, text: str) -> Assessment:
         reading = self._rules.read(text)
         return _assessment(reading.risk, reading.distress, reading.urgency, reading, {"rules": reading.risk})
 
-    def _by_votes(self, votes: list[Vote]) -> Assessment:
+    def _by_cascade(self, votes: Result) -> Assessment:
+        if not isinstance(votes, list):
+            return _CLEARED[int(min(max(-votes * _GRADES_A_MARGIN, 0), len(_CLEARED) - 1))]
         assert self._cascade
         post, calibration = votes[0].passage.post, self._cascade.calibration
-        if not votes[0].passage.text.strip():
-            return _BLANK
         shift = nudge(post, self._habits)
         scored = [(calibration.logits(vote.raw, vote.passage.language), vote) for vote in votes]
         top, vote = max(scored, key=lambda pair: pair[0][ALERT])
@@ -114,14 +107,7 @@ class Detector:
 
 
 def encoder_wanted() -> bool:
-    return os.environ.get("NIGHTLIGHT_ENCODER", "").strip().lower() not in (
-        "off",
-        "0",
-        "false",
-        "no",
-        "n",
-        "f",
-    )
+    return os.environ.get("NIGHTLIGHT_ENCODER", "").strip().lower() not in _OFF
 
 
 def lexicon_digests() -> dict[str, str]:
@@ -137,16 +123,7 @@ def _assessment(
     return Assessment(level, score, distress, urgency, reading.cues, reasons, voters)
 
 
-def _cleared(leads: Cleared) -> Assessment:
-    score = _CLEARED_SCORE * math.exp(min(leads[ALERT], 0) * 4)
-    return Assessment(Level.NONE, score, max(score, _CLEARED_SCORE * math.exp(min(leads[DISTRESS], 0) * 4)))
-
-
-def _text(post: str | Post) -> str:
-    return post if isinstance(post, str) else post.text
-
-
-def _length(post: str | Post) -> int:
+def _checked(post: str | Post) -> str | Post:
     text = post.text if isinstance(post, Post) else post
     if not isinstance(text, str):
         raise InputError(f"a text must be a str or a Post, not {type(text).__name__}")
@@ -154,18 +131,4 @@ def _length(post: str | Post) -> int:
         raise LimitError(
             f"a text of {len(text):,} characters is past the limit of {MAX_TEXT_LENGTH:,}; split it"
         )
-    return len(text)
-
-
-def _batches(posts: Iterable[str | Post]) -> Iterator[list[str | Post]]:
-    """Batches of a bounded size, so that memory does not grow with the input."""
-    batch: list[str | Post] = []
-    characters = 0
-    for post in posts:
-        batch.append(post)
-        characters += _length(post) + 10
-        if characters >= _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
+    return post

@@ -15,8 +15,8 @@ Hashed = tuple[np.ndarray, np.ndarray]
 
 
 def norm(squares: np.ndarray) -> np.ndarray:
-    """Less than the square root, so that ordinary words around a disclosure dilute it less."""
-    return np.power(squares + 1, 0.35)
+    """A text's length as a vector, padded by a word or two so that a lone word cannot say too much."""
+    return np.sqrt(squares + 800)
 
 
 @dataclass(frozen=True)

@@ -17,23 +17,28 @@ INPUTS = (
     "text/chinese",
     "text/length",
     "text/excerpt",
+    "text/fragment",
     *(f"rules/{name}" for name in FEATURES),
     *(f"{voter}/{head}" for voter in VOTERS[1:] for head in HEADS),
 )
 # The scores at which the presets `sensitive`, `balanced` and `quiet` alert.
 PRESET_SCORES = (0.3, 0.5, 0.7)
-# Excerpts are rare in training; a large value lets the stack learn from those few.
-_EXCERPT = 3
+# Excerpts and fragments are rare in training; a large value lets the stack learn from those few.
+_RARE = 3
 _UNHEARD = np.zeros(len(HEADS))
 
 
 def stack_inputs(passage: Passage, margins: Mapping[str, np.ndarray]) -> np.ndarray:
     """A value for each of INPUTS."""
+    length, reading = size(passage.text), passage.reading
+    # A word or two with no cue, such as "myself", looks like a disclosure to every voter and is none.
+    fragment = 0 if reading.cues else max(1 - length / 24, 0)
     own = (
         passage.language,
-        math.log1p(size(passage.text)) / 3,
-        _EXCERPT * passage.excerpt,
-        *passage.reading.features,
+        math.log1p(length) / 3,
+        _RARE * passage.excerpt,
+        _RARE * fragment,
+        *reading.features,
     )
     return np.concatenate([own, *(margins.get(voter, _UNHEARD) for voter in VOTERS[1:])])
 

@@ -19,7 +19,8 @@ class Scaler:
 
     def steps(self, features: np.ndarray) -> np.ndarray:
         steps = np.rint((features - self.mean) * self.scale * STEPS)
-        return np.nan_to_num(steps).clip(-127, 127).astype(np.float32)
+        steps[np.isnan(steps)] = 0
+        return np.maximum(np.minimum(steps, 127), -127).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -35,14 +36,14 @@ class RbfSvm:
         """One text's margin for each head. `further` is its distance from each support in other features."""
         steps = self.scaler.steps(features)
         # Not `@`: BLAS would wake a thread on every core for this small product.
-        products = np.einsum("sf,f->s", self._supports, steps)
+        products = np.einsum("fs,f->s", self._supports, steps)
         distances = self._norms + float(np.square(steps).sum()) - 2 * products
         kernel = np.exp(-self.gamma * (distances * unit(len(steps)) + further))
         return np.einsum("s,hs->h", kernel, self._weights) + self.bias
 
     @cached_property
     def _supports(self) -> np.ndarray:
-        return self.supports.astype(np.float32)
+        return np.ascontiguousarray(self.supports.T, np.float32)
 
     @cached_property
     def _weights(self) -> np.ndarray:
@@ -50,7 +51,7 @@ class RbfSvm:
 
     @cached_property
     def _norms(self) -> np.ndarray:
-        return np.square(self._supports).sum(axis=1, dtype=np.float64)
+        return np.square(self._supports).sum(axis=0, dtype=np.float64)
 
 
 def unit(width: int) -> float:

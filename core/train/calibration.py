@@ -18,7 +18,7 @@ FEWEST_ORDINARY = 2_000
 _PRESETS = ("sensitive", "balanced", "quiet")
 # Thresholds aim at this share of the stated rates, since a few thousand rows measure them loosely.
 _MARGIN = 0.65
-_DISTRESS_RATES = (0.024, 0.016, 0.005)
+_DISTRESS_RATES = (0.024, 0.015, 0.005)
 # The share of ordinary chat from whose scores the rarer ones are extrapolated.
 _TAIL = 0.006
 
@@ -61,16 +61,11 @@ def check_ordinary(texts: Sequence[str]) -> None:
 
 def read_ordinary(cascade: Cascade, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """Each text's highest log-odds for each head, and its language."""
-    results = (
-        result
-        for start in range(0, len(texts), 1_000)
-        for result in cascade.read(texts[start : start + 1_000])
-    )
     raw = [
         np.max([vote.raw for vote in votes], axis=0)
         if isinstance(votes, list)
         else np.full(len(HEADS), CLEARED)
-        for votes in results
+        for votes in cascade.read_many(texts)
     ]
     return np.array(raw), np.array([language_of(text) for text in texts])
 

@@ -17,7 +17,7 @@ class RememberingEncoder(Encoder):
 
     def __init__(self, folder: Path | None = None, cache: Path | None = None) -> None:
         super().__init__(folder)
-        self._cache = sqlite3.connect(cache or ":memory:", timeout=60)
+        self._cache = sqlite3.connect(cache or ":memory:", timeout=60, check_same_thread=False)
         self._cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:

@@ -27,7 +27,10 @@ def splits(examples: Sequence[Example], count: int, seed: int) -> Iterator[tuple
     check_labels(examples)
     folds = assign_folds(examples, count, seed)
     for fold in range(count):
-        yield [examples[row] for row in np.flatnonzero(folds != fold)], np.flatnonzero(folds == fold).tolist()
+        yield (
+            [examples[row] for row in np.flatnonzero(folds != fold).tolist()],
+            np.flatnonzero(folds == fold).tolist(),
+        )
 
 
 def assess_in_folds(examples: Sequence[Example], count: int, recipe: Recipe) -> list[Assessment]:

@@ -12,7 +12,7 @@ from .examples import UNASKED, costs
 from .svm import Problem
 
 # C is this over the root of the number of rows, which suits a thousand rows and 200,000 alike.
-_C = 10
+_C = 95
 # Rarity is stored squared, in 8 bits.
 _RAREST = np.sqrt(127)
 
@@ -40,7 +40,7 @@ def _fit(present: sparse.csr_array, targets: np.ndarray, seed: int) -> LinearSvm
     squares = np.rint(np.square(rarity / rarity.max() * _RAREST))
     squares[0] = 0
     rarity = np.sqrt(squares)
-    features = present.astype(np.float64)
+    features = sparse.csr_array(present, dtype=np.float64, copy=True)
     features.data *= rarity[features.indices] / np.repeat(norm(present @ squares), np.diff(present.indptr))
 
     weights, bias = np.zeros((BUCKETS, len(HEADS))), np.zeros(len(HEADS))
@@ -48,7 +48,7 @@ def _fit(present: sparse.csr_array, targets: np.ndarray, seed: int) -> LinearSvm
     for head in HEADS:
         rows = np.flatnonzero(targets[:, head] != UNASKED)
         if len(np.unique(targets[rows, head])) == 2:
-            svm = LinearSVC(C=_C / len(targets) ** 0.5, dual=True, tol=0.05, random_state=seed)
+            svm = LinearSVC(C=_C / len(targets) ** 0.5, tol=0.05, random_state=seed).set_params(dual=True)
             svm.fit(features[rows], targets[rows, head], sample_weight=cost[rows, head])
             weights[:, head], bias[head] = svm.coef_[0] * rarity, np.ravel(svm.intercept_)[0]
     scale = np.abs(weights).max(axis=0).clip(1e-9) / 127

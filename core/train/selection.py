@@ -66,7 +66,7 @@ def select_passages(
     candidates, taught, origins, admitted = zip(*found, strict=True)
     passages = [candidate.passage for candidate in candidates]
     by_words = (
-        unseen_words[folds[row]].margins(hash_words([passage.words]))
+        unseen_words[int(folds[row])].margins(hash_words([passage.words]))
         for passage, row in zip(passages, origins, strict=True)
     )
     said = {

@@ -10,7 +10,8 @@ from ..detect.passages import LANGUAGES
 from ..detect.stack import INPUTS, Stack
 from .examples import UNASKED, leniency
 
-_C = 0.3
+# C is this over the root of the number of rows.
+_C = 6
 # How freely a language's weights may differ from the shared ones.
 _APART = 0.3
 _FEWEST = 5
@@ -31,7 +32,7 @@ def fit_stack(inputs: np.ndarray, targets: np.ndarray, without: Collection[str])
             # The rows cannot teach this head, so the rules answer it: most files have no `urgent`.
             weights[:, head, INPUTS.index(_RULES_FOR_HEAD[head])], bias[:, head] = 8, -4
             continue
-        regression = LogisticRegression(C=_C, solver="newton-cholesky").fit(
+        regression = LogisticRegression(C=_C / len(targets) ** 0.5, solver="newton-cholesky").fit(
             features[rows], targets[rows, head], leniency(targets)[rows, head]
         )
         common, apart = np.split(regression.coef_[0], 2)

@@ -133,7 +133,7 @@ def _solve(
         weights, bias = unpack(flat)
         slack = np.maximum(1 - signs * (kernel @ weights + bias), 0)
         pull, plain = -2 * cost * signs * slack, flat[: weights.size]
-        gradient = linalg.solve_triangular(root, (pull.T @ kernel).T, trans="T", check_finite=False)
+        gradient = linalg.solve_triangular(root, (pull.T @ kernel).T, trans=1, check_finite=False)
         loss = plain @ plain / 2 + (cost * slack**2).sum(dtype=np.float64)
         return loss, np.append(gradient.ravel() + plain, pull.sum(axis=0) * pace)
 

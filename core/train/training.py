@@ -21,10 +21,11 @@ from .own_examples import own_examples
 from .panel import Panel, Recipe, fit_panel
 from .stacking import fit_stack, stacked
 
-# The share of ordinary chat that reaches the encoder, which costs as much as 300 first passes.
-_EMBEDDED = 0.006
+# The share of ordinary chat that reaches the encoder, which costs as much as a hundred cleared messages.
+_EMBEDDED = 0.005
 # Without ordinary chat to measure on, only passages below these log-odds are spared it.
 _HOPELESS = -5.0
+_BORROWED = 500
 
 
 def train(examples: Sequence[Example], recipe: Recipe) -> Model:
@@ -32,8 +33,8 @@ def train(examples: Sequence[Example], recipe: Recipe) -> Model:
     borrowed = []
     if all(example.level.alerts for example in examples):
         # A model that never met a harmless message would alert on every one.
-        harmless = [example for example in own_examples() if example.level == Level.NONE]
-        borrowed = Random(recipe.seed).sample(harmless, min(len(examples), len(harmless)))
+        harmless = [replace(example, group=None) for example in own_examples() if example.level == Level.NONE]
+        borrowed = Random(recipe.seed).sample(harmless, _BORROWED)
     model = assemble(fit_panel([*examples, *borrowed], recipe))
     counts = Counter(example.level for example in examples)
     rows = {level.value: counts[level] for level in Level}

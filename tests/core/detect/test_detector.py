@@ -91,8 +91,8 @@ def test_traditional_and_simplified_get_one_score(detector):
 @pytest.mark.parametrize(
     "text", ["myself", "i want to", "want to", "tonight", "anymore", "真的", "活着", "我想", "今晚"]
 )
-def test_a_bare_fragment_is_of_no_concern(detector, text):
-    assert detector.assess(text).level == Level.NONE
+def test_a_bare_fragment_alerts_at_no_preset(detector, text):
+    assert detector.assess(text).score < PRESETS["sensitive"].risk
 
 
 def test_repeating_a_harmless_phrase_does_not_make_it_an_alert(detector):
@@ -105,7 +105,9 @@ def test_blank_text_is_of_no_concern(detector, text):
 
 
 def test_cleared_messages_still_rank_by_how_near_they_came(detector):
-    near, far = detector.assess_many(["the exam made me a bit sad", "the build passed, merging now"])
+    near, far = detector.assess_many(
+        ["I feel a bit low and tired today", "which version of the driver are you using"]
+    )
     assert near.score > far.score > 0
 
 

@@ -29,7 +29,8 @@ def test_the_encoder_votes_and_gives_the_same_result_alone_as_in_a_batch(full):
     found = full.assess("I keep wishing I could go to sleep and never wake up")
     assert found.level >= Level.RISK
     assert found.voters["embedding"] > 0.5
-    texts = [example.post.text for example in own_examples()[::150]]
+    texts = [example.post.text for example in own_examples()[::400]] + ["good morning"] * 600
+    texts += texts[:20]
     assert full.assess_many(texts) == [full.assess(text) for text in texts]
 
 

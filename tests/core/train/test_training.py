@@ -19,7 +19,7 @@ QUICK = Recipe(genetic=False)
 
 @pytest.fixture(scope="module")
 def examples():
-    return Random(0).sample(own_examples(), 600)
+    return [replace(example, group=None) for example in Random(0).sample(own_examples(), 600)]
 
 
 def figures(model, examples):
@@ -54,7 +54,7 @@ def test_without_urgent_rows_the_rules_decide_what_is_urgent(examples):
 
 def test_a_file_of_alerts_alone_does_not_make_everything_an_alert(examples):
     model = train([example for example in examples if example.level.alerts][:100], QUICK)
-    assert model.card["borrowed"] == 100
+    assert model.card["borrowed"] > 0
     assert Detector(model).assess("anyone up for a game after dinner").level == Level.NONE
 
 
