@@ -55,7 +55,7 @@ def main() -> None:
         # And one just under the limit of size, which keeps the parser busy for many seconds.
         posts = (item(" ".join(CHATTER * 8), f"{site.url}/large/{number}") for number in range(4500))
         crowd.feeds[site.serve("/large", rss(*posts))] = "large"
-        admin, waits, behind_letters = server.user("Admin"), [], []
+        admin, waits = server.user("Admin"), []
         group = server.group("Community", admins=[admin])
 
         def chat_until(done: Callable[[], bool]) -> None:
@@ -65,9 +65,6 @@ def main() -> None:
                 started = time.monotonic()
                 wait_for(lambda: any(member in sent.text for sent in server.inbox(admin)), 60)  # noqa: B023
                 waits.append(time.monotonic() - started)
-                before, card = server.inbox(admin)[-2:]
-                if "cannot be read" in before.text and card.at - before.at < ALERT_GAP:
-                    behind_letters.append(len(waits) - 1)
                 time.sleep(ALERT_GAP)
 
         try:
@@ -103,11 +100,7 @@ def main() -> None:
     print(f"other posts flagged: {len(found.keys() - crowd.planted)}")
     print(f"second crawl: {sum(visit.status == 304 for visit in site.visits)} unchanged, {bodies} bodies")
     print(f"{len(waits)} chat alerts: median {statistics.median(waits):.2f} s, slowest {max(waits):.2f} s")
-    for place in behind_letters:
-        print(f"  the one just behind the letter about dead feeds, in the same chat: {waits[place]:.2f} s")
-    others = max(wait for place, wait in enumerate(waits) if place not in behind_letters)
-    print(f"  slowest that did not wait for Telegram's one message a second: {others:.2f} s")
-    sys.exit(once != len(crowd.planted) or bodies > 0 or others >= 1)
+    sys.exit(once != len(crowd.planted) or bodies > 0 or max(waits) >= 1)
 
 
 if __name__ == "__main__":

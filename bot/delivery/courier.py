@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from ...core.cases.parcels import Alert, Announcement, CaseCard, Letter, Notice, Refresh, Removal
 from ...core.community import DAY, Community
@@ -43,6 +44,8 @@ class Courier:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._lanes: dict[bytes, asyncio.Task[None]] = {}
+        self._resting: dict[bytes, asyncio.Event] = {}
+        self._owed: dict[bytes, float] = {}
         self._survey: asyncio.Task[None] | None = None
         self._survey_again = False
         self._stopped = False
@@ -79,9 +82,11 @@ class Courier:
                 log_fault(log, "looking into the outbox", error)
                 return
             ours: dict[bytes, list[int]] = {}
-            for lane, community_id, name, chat in due:
+            for lane, community_id, name, chat, priority in due:
                 if (platform := self._desk.platforms.get(name)) and platform.holds(chat):
                     ours.setdefault(lane, []).append(community_id)
+                    if priority <= outbox.Priority.CASE and lane in self._resting:
+                        self._resting[lane].set()
             for lane, community_ids in ours.items():
                 if lane not in self._lanes and len(self._lanes) < MOST_LANES:
                     self._lanes[lane] = asyncio.create_task(self._serve(lane, community_ids))
@@ -92,10 +97,9 @@ class Courier:
             leased = await self._desk.store.write(_lease, lane, community_ids, self._desk.clock())
             if leased is None:
                 return
-            pause = await self._run(Errand(self._desk, *leased, asyncio.timeout(ERRAND_SECONDS)))
-            if pause and not self._stopped:
-                self.kick()
-                await asyncio.sleep(pause)
+            firm, yielding = await self._run(Errand(self._desk, *leased, asyncio.timeout(ERRAND_SECONDS)))
+            if not self._stopped:
+                await self._rest(lane, firm, yielding + self._owed.pop(lane, 0.0))
         except StorageError as error:
             # The lease runs out by itself, and the next tick tries again.
             log_fault(log, "keeping the outbox", error)
@@ -104,8 +108,27 @@ class Courier:
             del self._lanes[lane]
         self.kick()
 
-    async def _run(self, errand: Errand) -> float:
-        """Returns the seconds for which the address must then be left alone."""
+    async def _rest(self, lane: bytes, firm: float, yielding: float) -> None:
+        """A card may cut in behind a letter or an edit. The lane then owes the rest of that pause."""
+        if firm:
+            self.kick()
+            await asyncio.sleep(firm)
+        if yielding <= 0:
+            return
+        loop = asyncio.get_running_loop()
+        until = loop.time() + yielding
+        self._resting[lane] = card_waits = asyncio.Event()
+        self.kick()
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(until):
+                    await card_waits.wait()
+                self._owed[lane] = until - loop.time()
+        finally:
+            del self._resting[lane]
+
+    async def _run(self, errand: Errand) -> tuple[float, float]:
+        """Returns the seconds for which the address must then be left alone: by all, and by all but cards."""
         first, desk = errand.items[0], self._desk
 
         def count(outcome: str) -> None:
@@ -121,7 +144,7 @@ class Courier:
         except RateLimitedError as error:
             count("slowed")
             await desk.store.write(outbox.postpone, errand.items, desk.clock() + error.seconds)
-            return error.seconds
+            return error.seconds, 0.0
         except Exception as error:
             count("failed")
             log_fault(log, f"delivering a parcel of the kind {first.parcel.kind}", error)
@@ -133,9 +156,10 @@ class Courier:
             else:
                 wait = min(0.5 * 2 ** min(first.attempts, 10), LONGEST_RETRY_WAIT)
                 await desk.store.write(outbox.postpone, errand.items, desk.clock() + wait)
-        if isinstance(first.parcel, CaseCard | Letter | Refresh):
-            return errand.platform.pace(first.parcel.to)
-        return 0.0
+        if not isinstance(first.parcel, CaseCard | Letter | Refresh):
+            return 0.0, 0.0
+        pace = errand.platform.pace(first.parcel.to)
+        return (pace, 0.0) if isinstance(first.parcel, CaseCard) else (0.0, pace)
 
 
 def _lease(

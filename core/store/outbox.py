@@ -70,15 +70,19 @@ def add(tx: Transaction, community_id: int, parcel: Parcel, due_at: float, case:
 
 _DUE_LANES = (
     select(outbox.c.lane, outbox.c.community_id, communities.c.platform, communities.c.chat)
+    .add_columns(func.min(outbox.c.priority))
     .join(communities)
     .group_by(outbox.c.lane, outbox.c.community_id, communities.c.platform, communities.c.chat)
     .order_by(func.min(outbox.c.priority), func.min(outbox.c.id))
 )
 
 
-def due_lanes(tx: Transaction, now: float) -> list[tuple[bytes, int, str, str]]:
-    """The lanes with work, most pressing first: lane, community id, platform and chat."""
-    return [(row[0], row[1], row[2], row[3]) for row in tx.execute(_DUE_LANES.where(outbox.c.due_at <= now))]
+def due_lanes(tx: Transaction, now: float) -> list[tuple[bytes, int, str, str, int]]:
+    """The lanes with work, most pressing first: lane, community id, platform, chat and priority."""
+    return [
+        (row[0], row[1], row[2], row[3], row[4])
+        for row in tx.execute(_DUE_LANES.where(outbox.c.due_at <= now))
+    ]
 
 
 def lease(tx: Transaction, lane: bytes, community_ids: Collection[int], now: float) -> list[Item]:

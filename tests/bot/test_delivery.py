@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from nightlight.core.chat import Person
 from nightlight.core.errors import PlatformError, RateLimitedError
+from nightlight.core.ports import Trouble
 
 from tests.scenarios.world import NAMES, RISK, URGENT
 
@@ -90,6 +91,17 @@ async def test_one_hanging_address_holds_up_no_other(world, monkeypatch):
     monkeypatch.setattr(world.platform, "send", slow)
     await world.say("member", RISK)
     assert len(world.cards("admin")) == len(world.cards("second")) == 1
+
+
+async def test_a_card_does_not_wait_out_the_pause_after_a_letter(world, monkeypatch):
+    arrived = asyncio.Queue()
+    monkeypatch.setattr(world.platform, "pace", lambda to: 3600)
+    monkeypatch.setattr(world.platform, "on_show", arrived.put_nowait)
+    await world.service.report("console", "community", Trouble.CANNOT_PIN)
+    assert "could not pin" in (await arrived.get()).card.text
+
+    await world.service.screen([world.platform.message("member", RISK)])
+    assert "case #1" in (await arrived.get()).card.text
 
 
 async def test_a_card_that_crosses_with_an_erasure_is_blanked_too(world, monkeypatch):
