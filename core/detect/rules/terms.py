@@ -49,7 +49,7 @@ CONTEXT_KINDS = (
     *("self", "other", "you", "anyone", "speech", "media", "support"),
     *("not", "not_negating", "if"),
     *("imminent", "lasting", "still", "past", "recovery"),
-    *("glad", "thanks", "pastime", "game", "laughter", "trifle", "earnest", "longing", "resolve"),
+    *("glad", "thanks", "pastime", "game", "laughter", "trifle", "earnest", "longing", "resolve", "reunion"),
     *("idiom", "lookalike"),
 )
 

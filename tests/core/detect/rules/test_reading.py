@@ -84,6 +84,7 @@ def test_each_level_in_each_language(text, expected):
         ("media", "thoughts of suicide", "the novel is full of thoughts of suicide"),
         ("quotation", "我想死", "在读《我想死》"),
         ("supporting", "having suicidal thoughts", "call the helpline when having suicidal thoughts"),
+        ("reunion", "我要走了，大家再见", "我要走了，大家再见，明天见"),
         ("outing", "木炭买好了", "木炭买好了，周末烧烤"),
         ("small_talk", "生不如死", "这双鞋磨脚，生不如死，明天换一双"),
         ("idiom", "I want to die", "I want to die laughing"),
