@@ -97,6 +97,10 @@ def test_a_rule_explains_a_cue_away(rule, alerting, quiet):
     assert feature(quiet, f"rule:{rule}") < 0
 
 
+def test_a_sign_off_takes_nothing_from_a_stated_plan():
+    assert feature("im going to kill myself tonight, see you later", "rule:reunion") == 0
+
+
 @pytest.mark.parametrize(
     ("rule", "weaker", "stronger"),
     [
