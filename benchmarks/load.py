@@ -101,7 +101,10 @@ def memory(chat: list[str], encoder: str, messages: int) -> None:
             for _ in range(10):
                 drain_backlog(town, texts, messages // 100)
             sizes.append(megabytes(bot))
-        say(f"  MB after each tenth of {messages:,} messages: {sizes}; peak {megabytes(bot, 'VmHWM')}")
+        say(f"  MB after each tenth of {messages:,} messages: {sizes}")
+        town.server.write(town.admins[town.groups[0]], "/stats")
+        wait_for(lambda: any(sent.file for sent in town.server.sent))
+        say(f"  MB at the peak, with a chart drawn: {megabytes(bot, 'VmHWM')}")
 
 
 def main() -> None:
