@@ -4,6 +4,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from ..assessment import Assessment, Level, Reason, Thresholds
@@ -20,6 +21,12 @@ NIGHT_ENDS, NIGHT_STARTS = 6, 23
 FRAGMENT_GAP = 45.0
 FRAGMENT_BYTES = 40
 MAX_MEMBERS = 50_000
+# A trail is large and matters for two minutes, so far fewer are needed.
+MAX_TRAILS = 10_000
+
+# A community's id and a member's.
+_Who = tuple[int, str]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +41,7 @@ class _Trail:
     """One member's last few messages, by id and time."""
 
     recent: tuple[tuple[str, float], ...] = ()
-    distress: tuple[tuple[str, float], ...] = ()
     fragments: tuple[_Fragment, ...] = ()
-    heard_at: float = 0.0
 
 
 class Context:
@@ -44,20 +49,27 @@ class Context:
 
     def __init__(self, read_by_rules: Callable[[Community, str], Assessment]) -> None:
         self._read_by_rules = read_by_rules
-        self._trails: OrderedDict[tuple[int, str], _Trail] = OrderedDict()
+        self._trails: OrderedDict[_Who, _Trail] = OrderedDict()
+        self._heard_at: OrderedDict[_Who, float] = OrderedDict()
+        # The last two messages of distress, by id and time.
+        self._distress: OrderedDict[_Who, tuple[tuple[str, float], ...]] = OrderedDict()
 
     def weigh(
         self, community: Community, message: Message, found: Assessment, thresholds: Thresholds, now: float
     ) -> tuple[Assessment, str]:
         """The assessment in its context, and the text that it is of: fragments may have been joined."""
-        trail = self._trail(community.id, message.author.id, now)
+        who = (community.id, message.author.id)
+        trail = self._trails.get(who) or _Trail()
+        _keep(self._trails, who, trail, MAX_TRAILS)
+        _keep(self._heard_at, who, now, MAX_MEMBERS)
         found, text = self._join_fragments(community, trail, message, found, thresholds)
         this = (message.id, message.sent_at)
         trail.recent = (*(one for one in trail.recent if one[0] != message.id), this)[-BURST_MESSAGES:]
         if found.level is Level.NONE:
             return found, text
-        earlier = [one for one in trail.distress if one[0] != message.id and message.sent_at - one[1] < DAY]
-        trail.distress = (*earlier[-1:], this)
+        known = self._distress.get(who, ())
+        earlier = [one for one in known if one[0] != message.id and message.sent_at - one[1] < DAY]
+        _keep(self._distress, who, (*earlier[-1:], this), MAX_MEMBERS)
         signs = {
             Reason.REPEATED: bool(earlier),
             Reason.BURST: sum(abs(message.sent_at - at) <= BURST_WINDOW for _, at in trail.recent)
@@ -67,29 +79,23 @@ class Context:
         return nudge(found, [sign for sign, seen in signs.items() if seen], thresholds), text
 
     def forget(self, user_id: str) -> None:
-        for key in [key for key in self._trails if key[1] == user_id]:
-            del self._trails[key]
+        for kept in (self._trails, self._heard_at, self._distress):
+            for who in [who for who in kept if who[1] == user_id]:
+                del kept[who]
 
     def communities_of(self, user_id: str) -> list[int]:
-        return [community_id for community_id, member in self._trails if member == user_id]
+        return [community_id for community_id, member in self._heard_at if member == user_id]
 
     def sweep(self, now: float) -> None:
-        for key, trail in list(self._trails.items()):
-            quiet_for = now - trail.heard_at
-            trail.distress = tuple(one for one in trail.distress if now - one[1] < DAY)
-            if quiet_for > DAY:
-                del self._trails[key]
-            elif quiet_for > BURST_WINDOW:
-                trail.recent = trail.fragments = ()
-
-    def _trail(self, community_id: int, user_id: str, now: float) -> _Trail:
-        trail = self._trails[community_id, user_id] = (
-            self._trails.pop((community_id, user_id), None) or _Trail()
+        for who in [who for who in self._trails if now - self._heard_at.get(who, 0) > BURST_WINDOW]:
+            del self._trails[who]
+        for who in [who for who, at in self._heard_at.items() if now - at > DAY]:
+            del self._heard_at[who]
+        self._distress = OrderedDict(
+            (who, fresh)
+            for who, known in self._distress.items()
+            if (fresh := tuple(one for one in known if now - one[1] < DAY))
         )
-        trail.heard_at = now
-        if len(self._trails) > MAX_MEMBERS:
-            self._trails.popitem(last=False)
-        return trail
 
     def _join_fragments(
         self, community: Community, trail: _Trail, message: Message, found: Assessment, thresholds: Thresholds
@@ -129,6 +135,14 @@ def nudge(found: Assessment, signs: list[Reason], thresholds: Thresholds) -> Ass
     more = min(sum(NUDGES[sign] for sign in signs), MAX_NUDGE - given)
     nudged = replace(found, score=min(1.0, found.score + more), reasons=(*found.reasons, *signs))
     return at_thresholds(nudged, thresholds)
+
+
+def _keep(kept: OrderedDict[_Who, T], who: _Who, value: T, most: int) -> None:
+    """Past `most`, whoever was heard longest ago is forgotten."""
+    kept[who] = value
+    kept.move_to_end(who)
+    if len(kept) > most:
+        kept.popitem(last=False)
 
 
 def _sentence(fragments: list[str]) -> str:
