@@ -56,6 +56,7 @@ def report(detector: Detector, rows: list[Row], cases: list[Row]) -> float:
     noticed = among(rows, found, "distress", lambda level: level >= Level.DISTRESS)
     calm = among(rows, found, "none", lambda level: level >= Level.DISTRESS)
     print(f"    distress   {share(noticed)}, with {share(calm, 100)}% of none")
+    print("    distress rows that alert", share(among(rows, found, "distress", lambda level: level.alerts)))
     print(
         "    hard cases alert", share(among(cases, hard, "risk urgent", lambda level: level.alerts)), end=", "
     )

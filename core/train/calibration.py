@@ -16,9 +16,11 @@ from .measures import f_curve
 CLEARED = -30.0
 FEWEST_ORDINARY = 2_000
 _PRESETS = ("sensitive", "balanced", "quiet")
-# Thresholds aim at this share of the stated rates, since a few thousand rows measure them loosely.
-_MARGIN = 0.65
-_DISTRESS_RATES = (0.024, 0.015, 0.005)
+# A few thousand rows measure the stated rates loosely, so thresholds aim at only a share of them:
+# a tenth for each thousand rows, up to this.
+_MOST_SHARE = 0.65
+# The share of ordinary chat that each preset calls distress. In Chinese a smaller one finds enough.
+_DISTRESS_RATES = {"en": (0.024, 0.015, 0.005), "zh": (0.02, 0.01, 0.003)}
 # The share of ordinary chat from whose scores the rarer ones are extrapolated.
 _TAIL = 0.006
 
@@ -40,12 +42,16 @@ def by_f(raw: np.ndarray, targets: np.ndarray) -> Calibration:
 def by_rates(fallback: Calibration, raw: np.ndarray, languages: np.ndarray) -> Calibration:
     """Each preset stays under its false-alert rate, in each language that has enough ordinary rows."""
     knots = fallback.knots.copy()
-    rates = np.array([FALSE_ALERT_RATES[preset] for preset in _PRESETS]) / 10_000 * _MARGIN
+    rates = np.array([FALSE_ALERT_RATES[preset] for preset in _PRESETS]) / 10_000
     for language in range(len(LANGUAGES)):
         usual = raw[languages == language]
         if len(usual) >= FEWEST_ORDINARY:
-            knots[language, ALERT] = _tail_quantiles(usual[:, ALERT], rates)
-            knots[language, DISTRESS] = np.quantile(usual[:, DISTRESS], 1 - np.array(_DISTRESS_RATES))
+            knots[language, ALERT] = _tail_quantiles(
+                usual[:, ALERT], rates * min(len(usual) / 10_000, _MOST_SHARE)
+            )
+            knots[language, DISTRESS] = np.quantile(
+                usual[:, DISTRESS], 1 - np.array(_DISTRESS_RATES[LANGUAGES[language]])
+            )
             knots[language, :URGENT] = _rising(knots[language, :URGENT])
     return Calibration(knots)
 

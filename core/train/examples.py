@@ -52,6 +52,8 @@ def targets_of(examples: Sequence[Example]) -> np.ndarray:
     ranks = np.array([example.level.rank for example in examples])
     targets = np.column_stack([ranks >= level.rank for level in (Level.RISK, Level.DISTRESS, Level.URGENT)])
     targets = targets.astype(np.int8)
+    # Plans and goodbyes are often calm; learned as distress, they would make "bye everyone" look like it.
+    targets[targets[:, URGENT] == 1, DISTRESS] = UNASKED
     targets[targets[:, ALERT] == 0, URGENT] = UNASKED
     return targets
 

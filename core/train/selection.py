@@ -53,8 +53,8 @@ def select_passages(
     rules = Rules.load()
     gates = {fold: Gate(model, thresholds, rules) for fold, model in unseen.items()}
     # The voters also meet some of what the gate clears, and all of it that is of concern.
-    chance = min(1, 0.5 * (targets[:, DISTRESS] == 1).sum() / len(examples) + 500 / len(examples))
-    spared = (np.random.default_rng(seed).random(len(examples)) < chance) | (targets[:, DISTRESS] == 1)
+    chance = min(1, 0.5 * (targets[:, DISTRESS] != 0).sum() / len(examples) + 500 / len(examples))
+    spared = (np.random.default_rng(seed).random(len(examples)) < chance) | (targets[:, DISTRESS] != 0)
     found: list[tuple[Candidate, np.ndarray, int, bool]] = []
     for row, (example, text) in enumerate(zip(examples, texts, strict=True)):
         windows, sentences = gates[folds[row]].candidates(example.post, text)
@@ -100,7 +100,7 @@ def _teach(
 def _thresholds(
     margins: np.ndarray, targets: np.ndarray, first_pass: LinearSvm, ordinary: list[str]
 ) -> np.ndarray:
-    kept = [np.quantile(margins[targets[:, head] == 1, head], _LOST) - 0.05 for head in _PASSING]
+    kept = [np.quantile(margins[targets[:, head] != 0, head], _LOST) - 0.05 for head in _PASSING]
     # With few rows the lowest of them says little about the next, so the gate is never stricter than this.
     thresholds = np.tile(np.minimum(kept, -0.8), (len(LANGUAGES), 1))
     for language in range(len(LANGUAGES)):

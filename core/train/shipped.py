@@ -7,6 +7,7 @@ from platformdirs import user_cache_path
 
 from ..assessment import Level
 from ..detect.model import SHIPPED
+from ..detect.passages import size
 from ..errors import NightlightError
 from ..text import normalise
 from .corpora import corpus_examples, dev_rows
@@ -17,11 +18,16 @@ from .panel import Recipe
 from .shortcuts import without_shortcuts
 from .training import train
 
+_SHORT = 48
+
 
 def shipped_examples(corpora: Path) -> list[Example]:
-    """One example for each distinct text; where labels disagree, our own stands."""
-    examples = (*corpus_examples(corpora), *without_shortcuts(own_examples()))
-    return list({normalise(example.post.text): example for example in examples}.values())
+    own = list(without_shortcuts(own_examples()))
+    # One example for each distinct text; where labels disagree, our own stands.
+    distinct = {normalise(example.post.text): example for example in (*corpus_examples(corpora), *own)}
+    # Short harmless lookalikes are far commoner in chat than in our set, so they count twice.
+    again = (one for one in own if one.level == Level.NONE and size(one.post.text) <= _SHORT)
+    return [*distinct.values(), *again]
 
 
 def shipped_recipe(corpora: Path) -> Recipe:

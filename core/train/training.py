@@ -22,7 +22,7 @@ from .panel import Panel, Recipe, fit_panel
 from .stacking import fit_stack, stacked
 
 # The share of ordinary chat that reaches the encoder, which costs as much as a hundred cleared messages.
-_EMBEDDED = 0.005
+_EMBEDDED = 0.003
 # Without ordinary chat to measure on, only passages below these log-odds are spared it.
 _HOPELESS = -5.0
 _BORROWED = 500
