@@ -14,13 +14,15 @@ from .examples import UNASKED, leniency
 _C = 6
 # How freely a language's weights may differ from the shared ones.
 _APART = 0.3
-_FEWEST = 5
+_FEWEST, _PLENTY = 5, 2_000
 _RULES_FOR_HEAD = ("rules/risk", "rules/distress", "rules/urgency")
 _CHINESE = INPUTS.index("text/chinese")
 
 
 def fit_stack(inputs: np.ndarray, targets: np.ndarray, without: Collection[str]) -> Stack:
-    heard = np.array([name.partition("/")[0] not in without for name in INPUTS])
+    heard = np.array([name.partition("/")[0] not in without for name in INPUTS], float)
+    # A few hundred rows leave the trained voters weak, so the rules' scores are then shrunk less than theirs.
+    heard[[INPUTS.index(name) for name in _RULES_FOR_HEAD]] *= max(_PLENTY / len(targets), 1) ** 0.5
     shared = inputs * heard
     sides = _APART * np.array([-1, 1])
     features = np.hstack([shared, shared * sides[inputs[:, _CHINESE].astype(int), None]])
@@ -36,7 +38,7 @@ def fit_stack(inputs: np.ndarray, targets: np.ndarray, without: Collection[str])
             features[rows], targets[rows, head], leniency(targets)[rows, head]
         )
         common, apart = np.split(regression.coef_[0], 2)
-        weights[:, head], bias[:, head] = common + sides[:, None] * apart, regression.intercept_
+        weights[:, head], bias[:, head] = (common + sides[:, None] * apart) * heard, regression.intercept_
     return Stack(np.array(INPUTS), weights, bias)
 
 
