@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from ..detect.linear import HEADS
+from ..detect.linear import HEADS, URGENT
 from ..detect.passages import LANGUAGES
 from ..detect.stack import INPUTS, Stack
 from .examples import UNASKED, leniency
@@ -22,7 +22,7 @@ _CHINESE = INPUTS.index("text/chinese")
 def fit_stack(inputs: np.ndarray, targets: np.ndarray, without: Collection[str]) -> Stack:
     heard = np.array([name.partition("/")[0] not in without for name in INPUTS], float)
     # A few hundred rows leave the trained voters weak, so the rules' scores are then shrunk less than theirs.
-    heard[[INPUTS.index(name) for name in _RULES_FOR_HEAD]] *= max(_PLENTY / len(targets), 1) ** 0.5
+    heard[[INPUTS.index(name) for name in _RULES_FOR_HEAD[:URGENT]]] *= max(_PLENTY / len(targets), 1) ** 0.5
     shared = inputs * heard
     sides = _APART * np.array([-1, 1])
     features = np.hstack([shared, shared * sides[inputs[:, _CHINESE].astype(int), None]])
