@@ -109,6 +109,8 @@ def test_a_sign_off_takes_nothing_from_a_stated_plan():
         ("earnest", "I want to die lol", "I want to die lol, not joking"),
         ("longing", "死亡", "死亡让人羡慕"),
         ("timing", "跳河", "跳河，明晚"),
+        ("parting", "sitting on the bridge eating lunch, bye", "sitting on the bridge rn, bye guys"),
+        ("parting", "站在天台上晒被子，拜拜", "站在天台上了，再见"),
     ],
 )
 def test_a_rule_adds_weight(rule, weaker, stronger):
