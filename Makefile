@@ -16,7 +16,7 @@ lint: $(READY)
 	$(BIN)/pyright
 	$(BIN)/lint-imports
 
-# About ten minutes. docs/training.md says what CORPORA holds.
+# About five minutes. docs/training.md says what CORPORA holds.
 model: $(READY)
 	@test -d "$(CORPORA)" || { echo "Usage: make model CORPORA=FOLDER"; exit 2; }
 	$(BIN)/python -m nightlight.core.train.shipped "$(CORPORA)"
