@@ -2,16 +2,16 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..assessment import Post
 from ..text import normalise
-from .encoder import Encoder
-from .first_pass import BATCH, first_margins
+from .encoder import THREADS, Encoder
+from .first_pass import first_margins
 from .gate import Candidate, Gate
 from .linear import ALERT
 from .model import Model
@@ -34,7 +34,7 @@ class Vote:
 # The votes on a text's passages or, if the gate cleared it, its first-pass margin less the gate's.
 Result = list[Vote] | float
 
-_BATCH_CHARACTERS, _MOST_PENDING = 100_000, 8
+_BATCH, _BATCH_CHARACTERS, _MOST_PENDING = 1_000, 100_000, 2
 
 
 class Cascade:
@@ -46,66 +46,78 @@ class Cascade:
         self.calibration = (stage or model.weights).calibration
 
     def read(self, post: str | Post) -> Result:
-        return self._embed(self._screen([post]))[0]
+        return self._embed(self._screen([post]), None)()[0]
 
     def read_many(self, posts: Iterable[str | Post]) -> Iterator[Result]:
         """The encoder works on one batch, on another core, while the other voters read the next."""
-        with ThreadPoolExecutor(1) as pool:
-            pending: deque[Future[list[Result]]] = deque()
+        with ThreadPoolExecutor(THREADS) as pool:
+            pending: deque[Callable[[], list[Result]]] = deque()
             for batch in _batches(posts):
-                results = self._screen(batch)
-                if not self._encoder or (not pending and len(batch) < BATCH):
-                    yield from self._embed(results)
-                    continue
-                pending.append(pool.submit(self._embed, results))
+                pending.append(self._embed(self._screen(batch), pool))
                 if len(pending) > _MOST_PENDING:
-                    yield from pending.popleft().result()
-            for future in pending:
-                yield from future.result()
+                    yield from pending.popleft()()
+            for finish in pending:
+                yield from finish()
 
     def _screen(self, posts: list[str | Post]) -> list[Result]:
         texts = [normalise(text_of(post)) for post in posts]
         margins = first_margins(self._weights.first_pass, texts).tolist()
         # Each stage goes through the whole batch, which keeps its tables in the processor's cache.
         gated = list(map(self._admit, posts, texts, margins))
-        return [list(map(self._vote, found)) if isinstance(found, list) else found for found in gated]
+        votes = iter(self._vote([one for found in gated if isinstance(found, list) for one in found]))
+        return [[next(votes) for _ in found] if isinstance(found, list) else found for found in gated]
 
     def _admit(self, post: str | Post, text: str, margins: list[float]) -> list[Candidate] | float:
         if not text.strip():
             return -math.inf
         leads = self._gate.leads(text, margins)
         short = len(text) <= MESSAGE_SIZE // 4 or size(text) <= MESSAGE_SIZE
-        if short and not self._gate.admits(text, leads):
+        admitted, weighing = self._gate.admits(text, leads) if short else (True, None)
+        if not admitted:
             return leads[ALERT]
         post = Post(post) if isinstance(post, str) else post
         if short:
-            return [Candidate(Passage(post.text, text, post, self._rules), np.array(margins))]
+            return [
+                Candidate(Passage(post.text, text, post, self._rules, weighing=weighing), np.array(margins))
+            ]
         windows, sentences = self._gate.candidates(post, text)
         return windows + sentences or leads[ALERT]
 
-    def _vote(self, candidate: Candidate) -> Vote:
-        passage = candidate.passage
-        margins = {
-            "characters": candidate.margins,
-            "words": self._weights.words.margins(hash_words([passage.words]))[0],
-            "categories": self._weights.categories.margins(passage, self._categories),
-            "ngrams": self._weights.ngrams.margins(passage),
+    def _vote(self, candidates: list[Candidate]) -> list[Vote]:
+        if not candidates:
+            return []
+        weights, passages = self._weights, [candidate.passage for candidate in candidates]
+        for passage in passages:
+            _ = passage.reading
+        by_voter = {
+            "characters": [candidate.margins for candidate in candidates],
+            "words": weights.words.margins(hash_words([passage.words for passage in passages])),
+            "categories": [weights.categories.margins(passage, self._categories) for passage in passages],
+            "ngrams": [weights.ngrams.margins(passage) for passage in passages],
         }
-        return Vote(
-            passage, margins, self._weights.stack.logits(stack_inputs(passage, margins), passage.language)
-        )
+        votes: list[Vote] = []
+        for at, passage in enumerate(passages):
+            margins = {voter: column[at] for voter, column in by_voter.items()}
+            raw = weights.stack.logits(stack_inputs(passage, margins), passage.language)
+            votes.append(Vote(passage, margins, raw))
+        return votes
 
-    def _embed(self, results: list[Result]) -> list[Result]:
+    def _embed(self, results: list[Result], pool: Executor | None) -> Callable[[], list[Result]]:
+        """Start the encoder on what is left, and return a call that adds its votes."""
         stage = self._weights.encoder
-        if not (stage and self._encoder):
-            return results
         read = (vote for result in results if isinstance(result, list) for vote in result)
-        if votes := [vote for vote in read if vote.raw[ALERT] >= stage.gate[vote.passage.language]]:
-            vectors = self._encoder.embed([vote.passage.text for vote in votes])
-            for vote, vector in zip(votes, vectors, strict=True):
+        votes = [vote for vote in read if stage and vote.raw[ALERT] >= stage.gate[vote.passage.language]]
+        if not (stage and self._encoder and votes):
+            return lambda: results
+        collect = self._encoder.begin([vote.passage.text for vote in votes], pool)
+
+        def finish() -> list[Result]:
+            for vote, vector in zip(votes, collect(), strict=True):
                 vote.margins["embedding"] = stage.svm.margins(vector)
                 vote.raw = stage.stack.logits(stack_inputs(vote.passage, vote.margins), vote.passage.language)
-        return results
+            return results
+
+        return finish
 
 
 def text_of(post: str | Post) -> str:
@@ -119,7 +131,7 @@ def _batches(posts: Iterable[str | Post]) -> Iterator[list[str | Post]]:
     for post in posts:
         batch.append(post)
         characters += len(text_of(post))
-        if len(batch) == BATCH or characters >= _BATCH_CHARACTERS:
+        if len(batch) == _BATCH or characters >= _BATCH_CHARACTERS:
             yield batch
             batch, characters = [], 0
     if batch:

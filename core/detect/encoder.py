@@ -1,9 +1,10 @@
 """Sentence embeddings, from an 8-bit multilingual MiniLM."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import groupby
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from itertools import chain, groupby
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,8 @@ WIDTH = 2 * 384
 _MAX_TOKENS = 192
 # Small batches, so that another thread's short message never waits long.
 _BATCH_TOKENS = 512
-_THREADS = 2
+THREADS = 2
+_FEW_BATCHES = 12
 _START, _END, _UNKNOWN = 0, 2, 3
 
 
@@ -31,13 +33,18 @@ class Encoder:
             from sentencepiece import SentencePieceProcessor
 
             self._pieces = SentencePieceProcessor(str(path / "sentencepiece.bpe.model"))
-            self._model = ctranslate2.Encoder(str(path), inter_threads=_THREADS, intra_threads=1)
+            self._model = ctranslate2.Encoder(str(path), inter_threads=THREADS, intra_threads=1)
         except (ImportError, OSError, RuntimeError, ValueError, MemoryError) as error:
             raise ModelError(
                 f"the encoder does not start ({type(error).__name__}); delete {path} to have it made again"
             ) from error
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
+        with ThreadPoolExecutor(THREADS) as pool:
+            return self.begin(texts, pool)()
+
+    def begin(self, texts: Sequence[str], pool: Executor | None) -> Callable[[], np.ndarray]:
+        """Start on the pool, and return a call that waits for the vectors. With no pool, that call works."""
         tokens = [self._tokens(text) for text in texts]
         order = sorted(range(len(texts)), key=lambda row: len(tokens[row]))
         batches: list[list[int]] = []
@@ -45,15 +52,23 @@ class Encoder:
         for length, group in groupby(order, key=lambda row: len(tokens[row])):
             rows, step = list(group), _BATCH_TOKENS // length
             batches += (rows[start : start + step] for start in range(0, len(rows), step))
-        vectors = np.empty((len(texts), WIDTH), np.float32)
+        # The pool's threads do nothing else, since each step in Python would make them wait for the GIL.
+        inputs = [[tokens[row] for row in batch] for batch in batches]
+        # A few go one after another, which leaves the caller a core.
+        shares = [inputs] if len(inputs) <= _FEW_BATCHES else [[one] for one in inputs]
+        outputs = chain.from_iterable((pool.map if pool else map)(self._forward, shares))
 
-        def run(batch: list[int]) -> None:
-            states = np.asarray(self._model.forward_batch([tokens[row] for row in batch]).last_hidden_state)
-            vectors[batch] = np.hstack([states.mean(axis=1), states.max(axis=1)])
+        def collect() -> np.ndarray:
+            vectors = np.empty((len(texts), WIDTH), np.float32)
+            for batch, output in zip(batches, outputs, strict=True):
+                states = np.asarray(output.last_hidden_state)
+                vectors[batch] = np.hstack([states.mean(axis=1), states.max(axis=1)])
+            return vectors
 
-        with ThreadPoolExecutor(_THREADS) as pool:
-            list((pool.map if len(batches) > 1 else map)(run, batches))
-        return vectors
+        return collect
+
+    def _forward(self, inputs: list[list[list[int]]]) -> list[Any]:
+        return [self._model.forward_batch(batch) for batch in inputs]
 
     def _tokens(self, text: str) -> list[int]:
         # The model's ids are SentencePiece's shifted by one, except for the unknown piece.

@@ -11,6 +11,7 @@ from .first_pass import first_margins
 from .linear import ALERT, DISTRESS, LinearSvm
 from .passages import Passage, cut, language_of
 from .rules import Rules
+from .rules.reading import Weighing
 
 # The first pass and the rules read every piece; each passes on this many windows, and as many sentences.
 _MOST_PIECES = 3
@@ -32,8 +33,12 @@ class Gate:
         alert, distress = self._thresholds[language_of(text)]
         return margins[ALERT] - alert, margins[DISTRESS] - distress
 
-    def admits(self, text: str, leads: tuple[float, float]) -> bool:
-        return leads[ALERT] >= 0 or leads[DISTRESS] >= 0 or self._rules.holds_cue(text)
+    def admits(self, text: str, leads: tuple[float, float]) -> tuple[bool, Weighing | None]:
+        """Whether it passes, and the rules' work if it took them to decide that."""
+        if leads[ALERT] >= 0 or leads[DISTRESS] >= 0:
+            return True, None
+        weighing = self._rules.weigh_if_cued(text)
+        return weighing is not None, weighing
 
     def candidates(self, post: Post, text: str) -> tuple[list[Candidate], list[Candidate]]:
         """The most telling windows and sentences of a normalised text."""
@@ -46,7 +51,7 @@ class Gate:
             for piece, margins in zip(
                 pieces, first_margins(self._first_pass, pieces) if pieces else (), strict=True
             ):
-                if self.admits(piece, self.leads(piece, margins.tolist())):
+                if self.admits(piece, self.leads(piece, margins.tolist()))[0]:
                     source, normalised = (post.text, text) if piece == text else (piece, normalise(piece))
                     yield Candidate(Passage(source, normalised, post, self._rules, excerpt), margins)
 

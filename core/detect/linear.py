@@ -31,5 +31,5 @@ class LinearSvm:
     def margins(self, hashed: Hashed) -> np.ndarray:
         """A row for each text, a column for each head."""
         buckets, starts = hashed
-        sums = np.add.reduceat(self.table.take(buckets, axis=0), starts, dtype=np.float64)
+        sums = np.add.reduceat(self.table.take(buckets, axis=0), starts, dtype=np.int32)
         return sums[:, :-1] * self.scale / norm(sums[:, -1:]) + self.bias

@@ -10,6 +10,7 @@ from ..text import split_sentences
 from ..text.characters import HAN
 from ..text.segment import Word, segment
 from .rules import Reading, Rules
+from .rules.reading import Weighing
 
 LANGUAGES = ("en", "zh")
 # Sizes are in UTF-8 bytes, which makes a Chinese character worth three letters.
@@ -32,10 +33,12 @@ class Passage:
     rules: Rules
     # Whether it is one sentence out of a longer text.
     excerpt: bool = False
+    # What the gate has already worked out.
+    weighing: Weighing | None = None
 
     @cached_property
     def reading(self) -> Reading:
-        return self.rules.read(self.source, self.text)
+        return self.rules.read(self.source, self.text, self.weighing)
 
     @cached_property
     def words(self) -> list[Word]:

@@ -38,6 +38,8 @@ def unromanise(match: re.Match[str]) -> str:
 def unmask(match: re.Match[str]) -> str:
     """ "k1ll" and "k*ll" are "kill". What masks no known word, such as "mp3", stays."""
     masked = match[0]
+    if masked.isalpha():
+        return masked
     for word in _BY_LENGTH.get(len(masked), ()):
         for typed, meant in zip(masked, word, strict=True):
             if typed != meant and typed != "*" and meant not in _STANDS_FOR.get(typed, ""):

@@ -29,7 +29,7 @@ _ANY_SCRIPT = (
     _rewrite("://", r"https?://[!-~]*", " "),
     _rewrite("<", f"{_TAG}|{_DISCORD}", ""),
     _rewrite(
-        "[013457@$!*][a-z]|[a-z][03*]",
+        "[013457@$!*](?:[a-z]|(?<=[a-z][03*]))",
         r"(?<![a-z0-9@$])(?:[a-z]|[5$0](?=[a-z]{2}))[a-z013457@$!*]{1,12}(?<![!*])(?![a-z0-9])",
         unmask,
     ),
@@ -51,11 +51,15 @@ _CHINESE = (
 )
 _FOR_ASCII = (*_ANY_SCRIPT, *_SPACES)
 _FOR_THE_REST = (*_ANY_SCRIPT, _EMOJI_BETWEEN_WORDS, *_SPACES, *_CHINESE)
+# Each of those signs holds one of these characters, and much Chinese holds none.
+_ANY_SIGN = re.compile("[ -~·•\u2600-\u2bff\U0001f000-\U0001faff](?<![,!?0-9])").search
 
 
 def normalise(text: str) -> str:
     """Lower case and Simplified, without markup, links, apostrophes or disguises. Line breaks stay."""
     text = fold(text)
+    if not _ANY_SIGN(text):
+        return text
     for sign, pattern, replacement in _FOR_ASCII if text.isascii() else _FOR_THE_REST:
         if sign(text):
             text = pattern.sub(replacement, text)

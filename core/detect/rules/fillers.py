@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 
+# Each choice starts with a plain character, which lets the search skip ahead to those.
 _FILLER = re.compile(
     r" (?:just|really|even|ever|actually|literally|honestly|genuinely|seriously|simply|truly|finally|already"
-    r"|probably|kinda|lowkey|completely|totally|absolutely|fucking?|fkn|freaking|damn|goddamn|the fuck)(?= )"
-    r"|(?<=wish|hope|pray) that(?= )"
+    r"|probably|kinda|lowkey|completely|totally|absolutely|fucking?|fkn|freaking|damn|goddamn|the fuck"
+    r"|(?<=wish |hope |pray )that)(?= )"
     "|真的是?|真心|实在是?|已经|他妈的?|特么|根本|完全|简直|其实|真系"
 )
 

@@ -39,6 +39,10 @@ class Reading:
     features: tuple[float, ...]
 
 
+# The matches, the cues after the rules, and the points for risk, for distress and for each sign of urgency.
+Weighing = tuple[Scene, list[Evidence], float, float, dict[Reason, float]]
+
+
 class Rules:
     """The word lists and the rules on them. Nothing changes after loading, so threads may share one."""
 
@@ -54,21 +58,28 @@ class Rules:
 
     def holds_cue(self, normalised: str) -> bool:
         """Whether a text must pass the gate. If not, `read` gives risk below 0.3 and distress below 0.5."""
+        return self.weigh_if_cued(normalised) is not None
+
+    def weigh_if_cued(self, normalised: str) -> Weighing | None:
+        """As `holds_cue`, with the work done so far, which `read` can go on from."""
         if not self._scanner.finds_telling(normalised):
-            return False
+            return None
+        _, weighed, risk, distress, _ = weighing = self._weigh(normalised)
+        cued = risk > SLIGHT_POINTS or distress >= ALERT_POINTS or any(map(_speaks_of_suicide, weighed))
+        return weighing if cued else None
+
+    def _weigh(self, normalised: str) -> Weighing:
         scene = self.scan(normalised)
         weighed = weigh_cues(scene)
-        risk, distress, _ = add_up(scene, weighed)
-        return risk > SLIGHT_POINTS or distress >= ALERT_POINTS or any(map(_speaks_of_suicide, weighed))
+        return scene, weighed, *add_up(scene, weighed)
 
     def scan(self, normalised: str) -> Scene:
         return Scene(normalised, self._scanner.find(normalised))
 
-    def read(self, text: str, normalised: str | None = None) -> Reading:
+    def read(self, text: str, normalised: str | None = None, weighing: Weighing | None = None) -> Reading:
         """Read a text of any length. Pass `normalise(text)` too if it is at hand."""
-        scene = self.scan(normalise(text) if normalised is None else normalised)
-        weighed = weigh_cues(scene)
-        risk, distress, signs = add_up(scene, weighed)
+        weighing = weighing or self._weigh(normalise(text) if normalised is None else normalised)
+        scene, weighed, risk, distress, signs = weighing
         scores = to_score(risk), to_score(distress), to_score(sum(signs.values()))
         shown = sorted((found for found in weighed if found.points >= FAINT), key=_gravity)[:_MOST_CUES]
         words = group_words(scene.matches)

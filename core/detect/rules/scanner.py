@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from operator import itemgetter
 
 from ahocorasick_rs import AhoCorasick, Implementation
@@ -71,8 +72,14 @@ class Scanner:
                 use = anywhere if spelling == marked else (number, marked[0] == "^", marked[-1] == "$")
                 spellings[spelling].append(use)
         self._uses = list(spellings.values())
-        keys = self._telling_terms
-        self._telling = {at for at, uses in enumerate(self._uses) for use in uses if use[0] in keys}
+        # By spelling: the parts that it can be, and those that each telling term keyed on it needs.
+        self._parts = [tuple(use[0] for use in uses) for uses in self._uses]
+        needs = {key: [frozenset(parts) for _, parts in keyed] for key, keyed in self._telling_terms.items()}
+        self._needs = {
+            at: needed
+            for at, parts in enumerate(self._parts)
+            if (needed := [one for part in parts for one in needs.get(part, ())])
+        }
         self._automaton = AhoCorasick(spellings, implementation=Implementation.ContiguousNFA)
 
     def find(self, text: str) -> list[Match]:
@@ -94,7 +101,14 @@ class Scanner:
 
     def _tells(self, text: str) -> bool:
         hits = self._hits(text)
-        if self._telling.isdisjoint(map(_SPELLING, hits)):
+        spellings = set(map(_SPELLING, hits))
+        keys = spellings & self._needs.keys()
+        if not keys:
+            return False
+        # Most texts hold one part of a term and lack the others, or hold it inside a word.
+        complete = set(chain.from_iterable(map(self._parts.__getitem__, spellings))).issuperset
+        keys = {key for key in keys if any(map(complete, self._needs[key]))}
+        if not (keys and any(at in keys and stands_alone(text, start, end) for at, start, end in hits)):
             return False
         return any(self._matches(text, hits, self._telling_terms))
 
@@ -109,9 +123,10 @@ class Scanner:
                         not closes or _CLAUSE_END.match(text, end)
                     ):
                         found[part].append((start, end))
+        complete = set(found).issuperset
         for key in sorted(found.keys() & terms.keys()):
             for term, parts in terms[key]:
-                if all(map(found.__contains__, parts)):
+                if complete(parts):
                     for start, end in _chains(text, [found[part] for part in parts]):
                         yield Match(start, end, term)
 
