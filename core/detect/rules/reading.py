@@ -71,7 +71,8 @@ class Rules:
     def _weigh(self, normalised: str) -> Weighing:
         scene = self.scan(normalised)
         weighed = weigh_cues(scene)
-        return scene, weighed, *add_up(scene, weighed)
+        risk, distress, signs = add_up(scene, weighed)
+        return scene, weighed, risk, distress, signs
 
     def scan(self, normalised: str) -> Scene:
         return Scene(normalised, self._scanner.find(normalised))
