@@ -2,15 +2,14 @@
 
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from string import Formatter
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from ..core.card import Button, Card, Span, Style
 from ..core.chat import Reply
+from ..core.community import local_time
 
 LANGUAGES = {"en": "English", "zh-Hans": "简体中文", "zh-Hant": "繁體中文"}
 LOCALES = Path(__file__).parent / "locales"
@@ -57,8 +56,7 @@ class Wording:
         return self.templates["general.list_separator"].join(items)
 
     def moment(self, at: float, timezone: str | None) -> str:
-        local = datetime.fromtimestamp(at, ZoneInfo(timezone) if timezone else UTC)
-        return local.strftime("%Y-%m-%d %H:%M") + ("" if timezone else " UTC")
+        return local_time(at, timezone).strftime("%Y-%m-%d %H:%M") + ("" if timezone else " UTC")
 
 
 @cache

@@ -1,7 +1,9 @@
 """A community and what its admins have chosen."""
 
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from enum import StrEnum
+from zoneinfo import ZoneInfo
 
 from .assessment import Level, Thresholds
 from .chat import Person
@@ -9,6 +11,11 @@ from .chat import Person
 MINUTE = 60.0
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
+
+
+def local_time(moment: float, timezone: str | None) -> datetime:
+    """On a community's clock, which is UTC until its admins choose a time zone."""
+    return datetime.fromtimestamp(moment, ZoneInfo(timezone) if timezone else UTC)
 
 
 class Coverage(StrEnum):

@@ -1,14 +1,13 @@
 """The week in figures: cases, time to claim, and the share of false alarms."""
 
 from collections import Counter
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from statistics import median
-from zoneinfo import ZoneInfo
 
 from ...core.assessment import Level
 from ...core.card import Card, lines
 from ...core.cases.case import Status
-from ...core.community import MINUTE, Community
+from ...core.community import MINUTE, Community, local_time
 from ...core.store import counts, reports
 from ..desk import Desk
 from ..wording import wording
@@ -24,14 +23,14 @@ async def weekly_card(desk: Desk, community: Community, viewer: str) -> Card:
 
 def _weekly_card(desk: Desk, community: Community, viewer: str) -> Card:
     words = wording(community.policy.language)
-    zone = ZoneInfo(community.policy.timezone) if community.policy.timezone else UTC
-    today = datetime.fromtimestamp(desk.clock(), zone).replace(hour=0, minute=0, second=0, microsecond=0)
+    zone = community.policy.timezone
+    today = local_time(desk.clock(), zone).replace(hour=0, minute=0, second=0, microsecond=0)
     # Seven whole days and what there is of today, so that weekly reports leave no gap.
     days = [today - timedelta(days=back) for back in range(7, -1, -1)]
     with desk.store.reading() as tx:
         week = reports.outcomes(tx, community, viewer, days[0].timestamp())
         read = sum(counts.histogram(tx, community.id, "risk", days[0].timestamp()))
-    opened = Counter((one.level, datetime.fromtimestamp(one.opened_at, zone).date()) for one in week)
+    opened = Counter((one.level, local_time(one.opened_at, zone).date()) for one in week)
     series = [
         Series(f"reports.level.{level}", level, [opened[level, day.date()] for day in days])
         for level in _LEVELS

@@ -1,11 +1,10 @@
 """The daily digests and the weekly report, at each community's own hour."""
 
-from datetime import UTC, date, datetime, timedelta
-from zoneinfo import ZoneInfo
+from datetime import date, timedelta
 
 from ...core.cases.parcels import Announcement, Audience
 from ...core.chat import Origin
-from ...core.community import Community
+from ...core.community import Community, local_time
 from ...core.store import communities, marks, outbox, reports
 from ...core.store.transaction import Transaction
 from ..desk import Desk
@@ -27,8 +26,8 @@ def start_reporting(tx: Transaction, community: Community, now: float) -> None:
 
 def _day(community: Community, now: float) -> date:
     """The date of the latest digest hour."""
-    zone = ZoneInfo(community.policy.timezone) if community.policy.timezone else UTC
-    return (datetime.fromtimestamp(now, zone) - timedelta(hours=community.policy.digest_hour)).date()
+    policy = community.policy
+    return (local_time(now, policy.timezone) - timedelta(hours=policy.digest_hour)).date()
 
 
 def _due(tx: Transaction, now: float) -> list[Community]:

@@ -3,13 +3,11 @@
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime
 from typing import TypeVar
-from zoneinfo import ZoneInfo
 
 from ..assessment import Assessment, Level, Reason, Thresholds
 from ..chat import Message
-from ..community import DAY, MINUTE, Community
+from ..community import DAY, MINUTE, Community, local_time
 
 # What each sign adds to the score of a message that already shows distress.
 NUDGES = {Reason.REPEATED: 0.05, Reason.BURST: 0.02, Reason.NIGHT: 0.03, Reason.WORRIED_REPLIES: 0.10}
@@ -154,6 +152,4 @@ def _sentence(fragments: list[str]) -> str:
 
 
 def _at_night(moment: float, timezone: str | None) -> bool:
-    if timezone is None:
-        return False
-    return not NIGHT_ENDS <= datetime.fromtimestamp(moment, ZoneInfo(timezone)).hour < NIGHT_STARTS
+    return timezone is not None and not NIGHT_ENDS <= local_time(moment, timezone).hour < NIGHT_STARTS

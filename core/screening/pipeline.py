@@ -4,14 +4,12 @@ import threading
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from ..assessment import Assessment, Level
 from ..cases.casework import open_or_join
 from ..cases.lifecycle import Flagged
 from ..chat import Message, Origin
-from ..community import DAY, Community, Preference
+from ..community import DAY, Community, Preference, local_time
 from ..detect.detector import Detector
 from ..store import cases, communities, counts, members
 from ..store.database import Store
@@ -173,7 +171,7 @@ def _admit_one(
     time = repost = None
     if message.origin is Origin.FEED:
         zone, repost = community.policy.timezone, bool(message.borrowed)
-        time = datetime.fromtimestamp(message.sent_at, ZoneInfo(zone)).replace(tzinfo=None) if zone else None
+        time = local_time(message.sent_at, zone).replace(tzinfo=None) if zone else None
     if message.text:
         own = Request(community, message.text, consent.models, time, repost)
     if message.borrowed and consent.moderators:
