@@ -3,11 +3,11 @@
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from ..assessment import Assessment, Level, Reason, Thresholds
 from ..chat import Message
-from ..community import DAY, MINUTE, Community, local_time
+from ..community import MINUTE, Community, local_time
+from .sightings import Sightings
 
 # What each sign adds to the score of a message that already shows distress.
 NUDGES = {Reason.REPEATED: 0.05, Reason.BURST: 0.02, Reason.NIGHT: 0.03, Reason.WORRIED_REPLIES: 0.10}
@@ -18,28 +18,29 @@ BURST_WINDOW = 2 * MINUTE
 NIGHT_ENDS, NIGHT_STARTS = 6, 23
 FRAGMENT_GAP = 45.0
 FRAGMENT_BYTES = 40
-MAX_MEMBERS = 50_000
-# A trail is large and matters for two minutes, so far fewer are needed.
-MAX_TRAILS = 10_000
-
-# A community's id and a member's.
-_Who = tuple[int, str]
-T = TypeVar("T")
+MOST_FRAGMENTS = 4
+# A trail is large, and matters only for the two minutes of a burst.
+MOST_TRAILS = 10_000
+MOST_VISITS = 200_000
+MOST_DISTRESS = 50_000
 
 
 @dataclass(frozen=True, slots=True)
-class _Fragment:
-    text: str
-    level: Level
+class _Said:
+    id: str
+    at: float
     channels: tuple[str, ...]
+    # The text, if it is short enough to be a piece of a sentence.
+    fragment: str | None
+    level: Level
 
 
 @dataclass(slots=True)
 class _Trail:
-    """One member's last few messages, by id and time."""
+    """One member's last few messages in one community."""
 
-    recent: tuple[tuple[str, float], ...] = ()
-    fragments: tuple[_Fragment, ...] = ()
+    said: tuple[_Said, ...] = ()
+    heard_at: float = 0.0
 
 
 class Context:
@@ -47,76 +48,69 @@ class Context:
 
     def __init__(self, read_by_rules: Callable[[Community, str], Assessment]) -> None:
         self._read_by_rules = read_by_rules
-        self._trails: OrderedDict[_Who, _Trail] = OrderedDict()
-        self._heard_at: OrderedDict[_Who, float] = OrderedDict()
-        # The last two messages of distress, by id and time.
-        self._distress: OrderedDict[_Who, tuple[tuple[str, float], ...]] = OrderedDict()
+        self._trails: OrderedDict[tuple[int, str], _Trail] = OrderedDict()
+        # A visit begins with each new trail.
+        self._visits = Sightings(MOST_VISITS)
+        self._distress = Sightings(MOST_DISTRESS)
 
     def weigh(
         self, community: Community, message: Message, found: Assessment, thresholds: Thresholds, now: float
     ) -> tuple[Assessment, str]:
         """The assessment in its context, and the text that it is of: fragments may have been joined."""
-        who = (community.id, message.author.id)
-        trail = self._trails.get(who) or _Trail()
-        _keep(self._trails, who, trail, MAX_TRAILS)
-        _keep(self._heard_at, who, now, MAX_MEMBERS)
-        found, text = self._join_fragments(community, trail, message, found, thresholds)
-        this = (message.id, message.sent_at)
-        trail.recent = (*(one for one in trail.recent if one[0] != message.id), this)[-BURST_MESSAGES:]
+        trail = self._trail_of(community, message, now)
+        found, text = self._follow(trail, community, message, found, thresholds)
         if found.level is Level.NONE:
             return found, text
-        known = self._distress.get(who, ())
-        earlier = [one for one in known if one[0] != message.id and message.sent_at - one[1] < DAY]
-        _keep(self._distress, who, (*earlier[-1:], this), MAX_MEMBERS)
+        lately = sum(abs(message.sent_at - one.at) <= BURST_WINDOW for one in trail.said)
         signs = {
-            Reason.REPEATED: bool(earlier),
-            Reason.BURST: sum(abs(message.sent_at - at) <= BURST_WINDOW for _, at in trail.recent)
-            == BURST_MESSAGES,
+            Reason.REPEATED: self._distress.has_another(community.id, message),
+            Reason.BURST: lately == BURST_MESSAGES,
             Reason.NIGHT: _at_night(message.sent_at, community.policy.timezone),
         }
+        self._distress.note(community.id, message, message.sent_at)
         return nudge(found, [sign for sign, seen in signs.items() if seen], thresholds), text
 
     def forget(self, user_id: str) -> None:
-        for kept in (self._trails, self._heard_at, self._distress):
-            for who in [who for who in kept if who[1] == user_id]:
-                del kept[who]
+        for who in [who for who in self._trails if who[1] == user_id]:
+            del self._trails[who]
+        self._visits.forget(user_id)
+        self._distress.forget(user_id)
 
     def communities_of(self, user_id: str) -> list[int]:
-        return [community_id for community_id, member in self._heard_at if member == user_id]
+        return self._visits.communities_of(user_id)
 
     def sweep(self, now: float) -> None:
-        for who in [who for who in self._trails if now - self._heard_at.get(who, 0) > BURST_WINDOW]:
+        for who in [who for who, trail in self._trails.items() if now - trail.heard_at > BURST_WINDOW]:
             del self._trails[who]
-        for who in [who for who, at in self._heard_at.items() if now - at > DAY]:
-            del self._heard_at[who]
-        self._distress = OrderedDict(
-            (who, fresh)
-            for who, known in self._distress.items()
-            if (fresh := tuple(one for one in known if now - one[1] < DAY))
-        )
+        self._visits.sweep(now)
+        self._distress.sweep(now)
 
-    def _join_fragments(
-        self, community: Community, trail: _Trail, message: Message, found: Assessment, thresholds: Thresholds
+    def _trail_of(self, community: Community, message: Message, now: float) -> _Trail:
+        who = (community.id, message.author.id)
+        trail = self._trails[who] = self._trails.pop(who, None) or _Trail()
+        if not trail.said:
+            self._visits.note(community.id, message, now)
+        if len(self._trails) > MOST_TRAILS:
+            self._trails.popitem(last=False)
+        trail.heard_at = now
+        return trail
+
+    def _follow(
+        self, trail: _Trail, community: Community, message: Message, found: Assessment, thresholds: Thresholds
     ) -> tuple[Assessment, str]:
-        if trail.recent and any(message.id == seen for seen, _ in trail.recent):
-            # An edit or a replay. Only the newest message can still be put back in its sentence.
-            if message.id != trail.recent[-1][0]:
-                return found, message.text
-            before = trail.fragments[:-1]
-        else:
-            follows = trail.recent and 0 <= message.sent_at - trail.recent[-1][1] <= FRAGMENT_GAP
-            before = trail.fragments[-3:] if follows else ()
-        if len(message.text.encode(errors="replace")) > FRAGMENT_BYTES:
-            trail.fragments = ()
-            return found, message.text
-        before = tuple(fragment for fragment in before if fragment.channels == message.channels)
-        text = message.text
-        if before:
-            sentence = _sentence([*(fragment.text for fragment in before), text])
+        """Add a message to its trail, and read it as the end of a sentence if that is graver."""
+        # An edit or a replay keeps its place, so a batch that could not be stored reads the same again.
+        said, text = trail.said, message.text
+        place = next((at for at, one in enumerate(said) if one.id == message.id), len(said))
+        at = said[place].at if place < len(said) else message.sent_at
+        fragment = text if len(text.encode(errors="replace")) <= FRAGMENT_BYTES else None
+        if fragment and (before := _leading_up_to(said[:place], at, message.channels)):
+            sentence = _sentence([*(one.fragment or "" for one in before), fragment])
             whole = at_thresholds(self._read_by_rules(community, sentence), thresholds)
             if whole.level.alerts and whole.level > max(found.level, *(one.level for one in before)):
                 found, text = replace(whole, reasons=(*whole.reasons, Reason.SPLIT)), sentence
-        trail.fragments = (*before, _Fragment(message.text, found.level, message.channels))
+        this = _Said(message.id, at, message.channels, fragment, found.level)
+        trail.said = (*said[:place], this, *said[place + 1 :])[-BURST_MESSAGES:]
         return found, text
 
 
@@ -135,12 +129,15 @@ def nudge(found: Assessment, signs: list[Reason], thresholds: Thresholds) -> Ass
     return at_thresholds(nudged, thresholds)
 
 
-def _keep(kept: OrderedDict[_Who, T], who: _Who, value: T, most: int) -> None:
-    """Past `most`, whoever was heard longest ago is forgotten."""
-    kept[who] = value
-    kept.move_to_end(who)
-    if len(kept) > most:
-        kept.popitem(last=False)
+def _leading_up_to(said: tuple[_Said, ...], at: float, channels: tuple[str, ...]) -> list[_Said]:
+    """The unbroken run of fragments before a message."""
+    run: list[_Said] = []
+    for one in reversed(said[1 - MOST_FRAGMENTS :]):
+        if one.fragment is None or one.channels != channels or not 0 <= at - one.at <= FRAGMENT_GAP:
+            break
+        run.insert(0, one)
+        at = one.at
+    return run
 
 
 def _sentence(fragments: list[str]) -> str:

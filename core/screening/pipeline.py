@@ -66,7 +66,10 @@ class Pipeline:
         with self._memory:
             for one in admitted:
                 findings.append(self._weigh(one, one.own and next(found), one.borrowed and next(found), now))
-                if earlier := self._near_misses.tipped_by(one.community.id, one.message):
+                # Whoever is read for their own self-check alone has no bearing on anyone's case.
+                if one.consent.moderators and (
+                    earlier := self._near_misses.tipped_by(one.community.id, one.message)
+                ):
                     tipped.append(earlier)
         filed = self._file([*findings, *tipped], now)
         self._count(findings, now)

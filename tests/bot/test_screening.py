@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+from contextlib import closing, contextmanager
 from dataclasses import replace
 
 import pytest
@@ -37,6 +38,14 @@ def scoring(world, monkeypatch, score):
         return [near if getattr(post, "text", post) == DISTRESS else plain for post in posts]
 
     monkeypatch.setattr(world.detector, "assess_many", assess_many)
+
+
+@contextmanager
+def full_disk(world):
+    with closing(sqlite3.connect(world.settings.data_dir / "nightlight.db", isolation_level=None)) as outside:
+        outside.execute("CREATE TRIGGER full BEFORE INSERT ON outbox BEGIN SELECT RAISE(FAIL, 'full'); END")
+        yield
+        outside.execute("DROP TRIGGER full")
 
 
 async def test_under_rules_coverage_the_models_read_only_those_who_consented(world, model_input):
@@ -97,6 +106,27 @@ async def test_a_worried_reply_tips_a_near_miss_but_not_the_writers_own(world, m
     assert "others replied with worry" in card.text
 
 
+async def test_the_reply_of_someone_who_opted_out_tips_nothing_despite_their_self_check(world, monkeypatch):
+    scoring(world, monkeypatch, 0.42)
+    await world.command("other", "optout")
+    await world.command("other", "selfcheck", "on")
+    posted = await world.say("member", DISTRESS)
+    await world.say("other", "hey, are you ok?", reply_to=posted.id)
+    assert world.cards("admin") == []
+
+
+@pytest.mark.parametrize("meanwhile", ["a day", "forget"])
+async def test_distress_is_forgotten_after_a_day_and_on_request(world, monkeypatch, meanwhile):
+    scoring(world, monkeypatch, 0.1)
+    await world.say("member", DISTRESS)
+    assert world.service.desk.pipeline.heard_in("member") == [1]
+    await (world.command("member", "forget") if meanwhile == "forget" else world.wait(24 * 60 + 1))
+    assert world.service.desk.pipeline.heard_in("member") == []
+
+    await world.say("member", DISTRESS)
+    assert "no open cases" in (await world.command("admin", "cases"))[0].text
+
+
 async def test_context_never_adds_more_than_its_bound(world, monkeypatch):
     scoring(world, monkeypatch, 0.34)
     await world.command("admin", "settings", "timezone UTC")
@@ -136,17 +166,23 @@ async def test_when_the_models_fail_the_rules_still_alert_and_admins_hear(world,
 
 
 async def test_a_storage_error_reaches_the_adapter_and_the_retry_alerts_once(world):
-    outside = sqlite3.connect(world.settings.data_dir / "nightlight.db", isolation_level=None)
-    outside.execute("CREATE TRIGGER full BEFORE INSERT ON outbox BEGIN SELECT RAISE(FAIL, 'disk full'); END")
     message = world.platform.message("member", RISK)
-    with pytest.raises(StorageError):
+    with full_disk(world), pytest.raises(StorageError):
         await world.post(message)
 
-    outside.execute("DROP TRIGGER full")
     await world.post(message)
     await world.post(message)
     assert len(world.cards("admin")) == 1
-    outside.close()
+
+
+async def test_a_split_sentence_still_alerts_when_its_batch_is_tried_again(world):
+    await world.command("admin", "settings", "coverage rules")
+    batch = [world.platform.message("member", text) for text in ("i want to kill", "myself", "bye", ORDINARY)]
+    with full_disk(world), pytest.raises(StorageError):
+        await world.post(*batch)
+
+    await world.post(*batch)
+    assert "said over several messages" in world.cards("admin")[0].text
 
 
 async def test_no_words_name_or_id_reach_the_disk_or_the_log(world, caplog):
