@@ -1,77 +1,78 @@
 """Messages as Telegram Desktop and DiscordChatExporter write them in HTML, which is their default."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
-from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
-
 from ...core.errors import InputError
 from ..dates import DateOrder, parse_time
-from ..markup import words_in
+from ..markup import parse_html, words_in
 from .row import Record
 from .saved import SavedFile
 
+_MESSAGE_START = re.compile(r'<div class=(?:"?chatlog__message-group|"message )')
+
 
 def read_html_export(file: SavedFile) -> Iterator[Record]:
-    chat = user = None
+    chat = None
+    sender: dict[str, str] = {}
     number = 0
-    for div in _closed_divs(file):
+    for div in (div for part in _parts(file) for div in parse_html(part).iter("div")):
         classes = div.get("class", "").split()
         if "page_header" in classes:
             chat = words_in(div)
         elif "preamble__entry" in classes and chat is None and div.getprevious() is not None:
             chat = f"#{words_in(div).rpartition(' / ')[2]}"
         elif "chatlog__message-container" in classes or {"message", "default"} <= set(classes):
-            fields = _telegram(div) if "message" in classes else _discord(div)
+            fields, named = _telegram(div) if "message" in classes else _discord(div)
             # Only the first of a run of messages names its sender.
-            user = fields["user"] or user
+            sender = named or sender
             number += 1
-            yield number, fields | {"user": user, "source": chat}
-            _forget(div)
-        elif "chatlog__message-group" in classes:
-            _forget(div)
+            yield number, fields | sender | {"source": chat}
     if not number and chat is None:
         raise InputError(
             "this page is no export from Telegram Desktop or DiscordChatExporter. Save it as .txt"
         )
 
 
-def _closed_divs(file: SavedFile) -> Iterator[Any]:
-    parser = etree.HTMLPullParser(events=("end",), tag="div", remove_comments=True)
+def _parts(file: SavedFile) -> Iterator[str]:
+    """The page, cut between messages: even a streaming HTML parser keeps all that it is fed."""
+    held = ""
     for chunk in file.chunks():
-        parser.feed(chunk)
-        yield from (div for _, div in parser.read_events())
-    parser.close()
-    yield from (div for _, div in parser.read_events())
+        if start := _MESSAGE_START.search(chunk):
+            yield held + chunk[: start.start()]
+            held = chunk[start.start() :]
+        else:
+            held += chunk
+    yield held
 
 
-def _forget(div: Any) -> None:
-    div.clear()
-    while div.getprevious() is not None:
-        del div.getparent()[0]
-
-
-def _telegram(message: Any) -> dict[str, Any]:
+def _telegram(message: Any) -> tuple[dict[str, Any], dict[str, str] | None]:
+    """The message, and its sender if it names one. Deleted accounts share a name, so they have none."""
     stamp = message.xpath("string(*[@class='body']/*[contains(@class, 'date')]/@title)")
-    return {
+    name = _words(message, "*[@class='body']/*[@class='from_name']").partition(" via @")[0]
+    fields = {
         "text": _words(message, ".//div[@class='text']"),
         "time": parse_time(stamp, DateOrder.DAY_FIRST),
         "repost": bool(message.xpath(".//div[@class='forwarded body']")),
-        "user": _words(message, "*[@class='body']/*[@class='from_name']"),
     }
+    return fields, {"user": "" if name == "Deleted Account" else name} if name else None
 
 
-def _discord(message: Any) -> dict[str, Any]:
+def _discord(message: Any) -> tuple[dict[str, Any], dict[str, str] | None]:
     """The page spells dates in the exporter's locale, but a Discord id holds its own time."""
     id = message.get("data-message-id", "")
     own = _words(message, ".//*[contains(@class, 'chatlog__content')]/*[@class='chatlog__markdown-preserve']")
     forwarded = _words(message, ".//*[contains(@class, 'forwarded')]/*[@class='chatlog__markdown-preserve']")
-    return {
+    fields = {
         "text": own or forwarded,
         "time": (int(id) >> 22) + 1_420_070_400_000 if id.isdecimal() and len(id) < 21 else None,
         "repost": bool(forwarded and not own),
-        "user": message.xpath("string(.//*[@class='chatlog__author']/@title)"),
     }
+    author = message.find(".//*[@class='chatlog__author']")
+    if author is None:
+        return fields, None
+    return fields, {"user": author.get("title"), "account": author.get("data-user-id")}
 
 
 def _words(message: Any, path: str) -> str:

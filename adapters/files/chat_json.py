@@ -4,6 +4,18 @@ from typing import Any
 
 Json = dict[str, Any]
 
+# The exporter words these itself, under a member's name.
+_DISCORD_NOTICES = (
+    "RecipientAdd",
+    "RecipientRemove",
+    "Call",
+    "ChannelNameChange",
+    "ChannelIconChange",
+    "ChannelPinnedMessage",
+    "GuildMemberJoin",
+    "ThreadCreated",
+)
+
 
 def telegram_message(message: Json, chat: Json) -> Json:
     text = message.get("text")
@@ -14,7 +26,8 @@ def telegram_message(message: Json, chat: Json) -> Json:
         "text": text,
         "time": message.get("date"),
         "repost": "forwarded_from" in message,
-        "user": message.get("from") or message.get("from_id"),
+        "user": message.get("from"),
+        "account": message.get("from_id"),
         "source": chat.get("name"),
         "link": f"https://t.me/c/{chat.get('id')}/{message.get('id')}" if has_links else None,
     }
@@ -25,10 +38,11 @@ def discord_message(message: Json, chat: Json) -> Json:
     guild, channel = chat.get("guild.id"), chat.get("channel.name")
     place = f"{'@me' if guild == '0' else guild}/{chat.get('channel.id')}"
     return {
-        "text": own or forwarded,
+        "text": None if message.get("type") in _DISCORD_NOTICES else own or forwarded,
         "time": message.get("timestamp"),
         "repost": bool(forwarded and not own),
         "user": _inside(message, "author", "name"),
+        "account": _inside(message, "author", "id"),
         "source": channel and f"#{channel}",
         "link": guild and f"https://discord.com/channels/{place}/{message.get('id')}",
     }

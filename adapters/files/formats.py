@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...core.errors import InputError
+from .chat_text import is_text_export, read_text_export
 from .columns import find_columns
 from .json_files import read_json_document, read_json_lines
 from .row import Record
@@ -38,6 +39,8 @@ def read_records(file: SavedFile, needs_columns: bool) -> Iterator[Record]:
     suffix, head = file.path.suffix.lower(), file.head
     if not head:
         return iter(())
+    if is_text_export(head):
+        return read_text_export(file)
     is_markup = suffix in _MARKUP_SUFFIXES or _MARKUP.match(head)
     if is_markup and _HTML.search(head[:2000]):
         from .chat_html import read_html_export

@@ -1,6 +1,7 @@
 """JSON Lines, and JSON documents of any size: a list of rows, or a chat export."""
 
 import json
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -16,6 +17,7 @@ from .saved import SavedFile
 _ROW_LISTS = {"item", "data.item", "rows.item", "posts.item"}
 _MESSAGE_LISTS = {"messages.item", "chats.list.item.messages.item", "left_chats.list.item.messages.item"}
 _TELEGRAM_KEYS = {"from_id", "actor", "text_entities"}
+_ESCAPE = re.compile(r"\\[\\x]")
 
 
 def read_json_lines(file: SavedFile) -> Iterator[Record]:
@@ -32,8 +34,7 @@ def read_json_lines(file: SavedFile) -> Iterator[Record]:
 def read_json_document(file: SavedFile) -> Iterator[Record]:
     chat: dict[str, Any] = {}
     number, has_list = 0, False
-    chunks = map(str.encode, file.chunks())
-    events = ijson.parse(ijson.from_iter(chunks), use_float=True, multiple_values=True)
+    events = ijson.parse(ijson.from_iter(_mended(file.chunks())), multiple_values=True)
     try:
         for prefix, event, value in events:
             if prefix in _ROW_LISTS or prefix in _MESSAGE_LISTS:
@@ -47,10 +48,22 @@ def read_json_document(file: SavedFile) -> Iterator[Record]:
                     "no list of messages in this JSON. Give a list of objects with a text, one object "
                     "a line, or an export from Telegram Desktop or DiscordChatExporter"
                 )
+            elif event == "start_map" and prefix.endswith("chats.list.item"):
+                chat.clear()  # Saved Messages has no name, and must not take the last chat's.
             elif prefix.endswith(("id", "name", "type")):
                 chat[prefix.rpartition("chats.list.item.")[2]] = value
     except ijson.JSONError:
         raise InputError(f"the JSON is broken or cut short after item {number}. Save it again") from None
+
+
+def _mended(chunks: Iterator[str]) -> Iterator[bytes]:
+    r"""Telegram Desktop writes a control character as \x01, which is not JSON."""
+    for chunk in chunks:
+        while chunk.endswith("\\") and (more := next(chunks, "")):
+            chunk += more
+        if "\\x" in chunk:
+            chunk = _ESCAPE.sub(lambda escape: escape[0].replace("x", "u00"), chunk)
+        yield chunk.encode()
 
 
 def _build(events: Iterator[tuple[str, str, Any]], prefix: str, event: str, value: Any) -> Any:
@@ -69,7 +82,8 @@ def _item_fields(item: Any, chat: dict[str, Any], column: str | None) -> dict[st
     if isinstance(item, dict):
         if isinstance(item.get("author"), dict) and {"content", "timestamp"} <= item.keys():
             return discord_message(item, chat)
-        if {"type", "date"} <= item.keys() and not _TELEGRAM_KEYS.isdisjoint(item):
+        is_telegram = {"type", "date"} <= item.keys() and not _TELEGRAM_KEYS.isdisjoint(item)
+        if is_telegram or (item.get("type") == "unsupported" and "id" in chat):
             return telegram_message(item, chat)
     return _fields(item, column)
 

@@ -76,6 +76,7 @@ class _Reading:
     def __init__(self, file: SavedFile, name: str, labelled: bool, order: DateOrder | None) -> None:
         self._file, self._name, self._labelled, self._order = file, name, labelled, order
         self._warned: set[str] = set()
+        self._accounts: dict[str, str] = {}
 
     def rows(self) -> Iterator[Row]:
         name, textless, has_text = plain(self._name), 0, False
@@ -84,10 +85,14 @@ class _Reading:
             textless = textless or ("textless" in fields and line)
             if not (text := self._words(line, fields)):
                 continue
-            user = plain(fields.get("user")) or None
-            post = Post(text, self._time(line, fields), self._repost(line, fields), user)
+            post = Post(text, self._time(line, fields), self._repost(line, fields), self._user(fields))
             label = self._label(line, fields) if self._labelled else None
-            yield Row(post, label, plain(fields.get("source")) or name, web_link(fields.get("link")), line)
+            place = f"{name} ({fields['sheet']})" if "sheet" in fields else name
+            yield Row(post, label, plain(fields.get("source")) or place, web_link(fields.get("link")), line)
+        if guess := self._file.guessed_encoding:
+            log.warning(
+                "%s is not UTF-8, and was read as %s. If that is wrong, give --encoding.", name, guess
+            )
         if textless and not has_text:
             raise InputError(no_text_column(self._file.column))
         if textless:
@@ -100,6 +105,13 @@ class _Reading:
         if len(text) > MAX_TEXT_LENGTH:
             raise LimitError(f"the text on line {line} is over {MAX_TEXT_LENGTH:,} characters. Split it")
         return text
+
+    def _user(self, fields: Mapping[str, Any]) -> str | None:
+        """Two people in a chat can share a name, and neither's posts may weigh on the other's."""
+        name, account = plain(fields.get("user")), plain(fields.get("account"))
+        if name and account and self._accounts.setdefault(name, account) != account:
+            return f"{name} ({account})"
+        return name or account or None
 
     def _label(self, line: int, fields: Mapping[str, Any]) -> Level:
         level = _LEVELS.get(plain(fields.get("label")).lower())

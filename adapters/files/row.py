@@ -1,12 +1,15 @@
 """What every format is read into."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ...core.assessment import Level, Post
 
-# A line or item number, with raw values under the names in `columns.NAMES`.
+# A table's row, with its number.
+Cells = tuple[int, Sequence[Any]]
+# A line or item number, with raw values under the names in `columns.NAMES`. A workbook adds the `sheet`,
+# and a chat export the sender's `account`.
 Record = tuple[int, Mapping[str, Any]]
 
 

@@ -25,8 +25,13 @@ class SavedFile:
         if self.given_encoding:
             return self.given_encoding
         with self.path.open("rb") as file:
-            blocks = iter(partial(file.read, HEAD_SIZE), b"")
-            return encoding_of(next((block for block in blocks if not block.isascii() or 0 in block), b""))
+            return encoding_of(file)
+
+    @property
+    def guessed_encoding(self) -> str | None:
+        """The encoding that it was read in, if that is one which its bytes cannot prove."""
+        found = vars(self).get("encoding", "ascii")
+        return None if self.given_encoding or found.startswith(("ascii", "utf")) else found
 
     @cached_property
     def head(self) -> str:

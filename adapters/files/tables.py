@@ -2,21 +2,16 @@
 
 import csv
 import re
-import warnings
-import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime, time
 from itertools import chain, islice
 from typing import Any
-from zipfile import BadZipFile
 
 from ...core.errors import InputError
 from .columns import find_columns, no_text_column
-from .row import Record
+from .row import Cells, Record
 from .saved import MAX_LINE_LENGTH, SavedFile
 
-Cells = tuple[int, Sequence[Any]]
 Header = tuple[int, dict[str, int]]
 
 _HEADER_SEARCH_ROWS = 30
@@ -44,31 +39,17 @@ def find_separator(file: SavedFile) -> str | None:
 
 def read_workbook(file: SavedFile) -> Iterator[Record]:
     """Every sheet that has a text column."""
-    from openpyxl import load_workbook
+    from .xlsx import open_sheets
 
-    with file.path.open("rb") as stream:
-        try:
-            with warnings.catch_warnings(action="ignore"):  # They are about styles.
-                book = load_workbook(stream, read_only=True, data_only=True)
-            found = False
-            for sheet in book.worksheets:
-                # Some exporters state a size of one cell, and openpyxl would stop there.
-                sheet.reset_dimensions()  # pyright: ignore[reportAttributeAccessIssue]
-                rows = enumerate(([_value(cell) for cell in row] for row in sheet.iter_rows()), 1)
-                if records := _under_header(rows, file.column):
-                    found = True
-                    yield from records
-        except (BadZipFile, KeyError, OSError, SyntaxError, EOFError, zlib.error):
-            raise InputError("not a whole .xlsx workbook. Unpack it, or save it again as .xlsx") from None
+    found = False
+    with open_sheets(file.path) as sheets:
+        for name, rows in sheets.items():
+            if records := _under_header(rows, file.column):
+                found = True
+                for line, fields in records:
+                    yield line, {**fields, "sheet": name} if len(sheets) > 1 else fields
     if not found:
         raise InputError(no_text_column(file.column))
-
-
-def _value(cell: Any) -> Any:
-    value = cell.value
-    if isinstance(value, datetime) and value.time() == time() and "h" not in cell.number_format.lower():
-        return value.date()
-    return value.replace("_x000D_", "") if isinstance(value, str) else value
 
 
 def _split(lines: Iterable[tuple[int, str]], separator: str) -> Iterator[Cells]:

@@ -79,6 +79,61 @@ def test_discord_chat_exporter(read):
     assert read("vent.csv", table)[0].post == Post(OWN.text, TIME, None, "Ann")
 
 
+def test_a_telegram_account_with_its_oddities(read, caplog):
+    namesake = _MESSAGE | {"id": 5, "from_id": "user2", "text": "hi", "gift_id": 2**64 - 1}
+    group = TELEGRAM | {
+        "messages": [_MESSAGE | {"text": "a\x01b \\x01"}, {"id": 4, "type": "unsupported"}, namesake]
+    }
+    saved = {"type": "saved_messages", "id": 1, "messages": [_MESSAGE | {"text": "a note"}]}
+    rows = read("result.json", json.dumps({"chats": {"list": [group, saved]}}).replace("\\u0001", "\\x01"))
+    assert [(row.post.text, row.post.user, row.source) for row in rows] == [
+        ("a\x01b \\x01", "Ann", "Study group"),
+        ("hi", "Ann (user2)", "Study group"),
+        ("a note", "Ann", "result.json"),
+    ]
+    assert not caplog.text
+
+
+def test_an_escape_is_mended_wherever_a_large_export_is_cut(read):
+    texts = ["\x01\\x" * count for count in range(1, 700)]
+    export = TELEGRAM | {"messages": [_MESSAGE | {"text": text} for text in texts]}
+    rows = read("result.json", json.dumps(export).replace("\\u0001", "\\x01"))
+    assert [row.post.text for row in rows] == texts
+
+
+@pytest.mark.parametrize(("shown", "user"), [("Ann via @gif", "Ann"), ("Deleted Account", None)])
+def test_a_sender_in_telegrams_html(read, shown, user):
+    assert [row.post.user for row in read("messages.html", TELEGRAM_HTML.replace("Ann", shown))] == [user] * 2
+
+
+def test_a_long_page_loses_no_message_and_no_sender(read):
+    start, joined, end = TELEGRAM_HTML.partition('<div class="message default clearfix joined">')
+    more = (joined + end).removesuffix("</div></body></html>")
+    assert [row.post for row in read("messages.html", start + more * 2000)] == [OWN] + [FORWARDED] * 2000
+
+
+def test_discords_notices_quotes_and_forwards(read):
+    [message] = DISCORD["messages"]
+    notice = message | {"type": "ChannelPinnedMessage", "content": "Pinned a message."}
+    forward = message | {"content": "", "forwardedMessage": {"content": FORWARDED.text}}
+    assert [row.post for row in read("vent.json", DISCORD | {"messages": [notice, forward]})] == [FORWARDED]
+    quote = "<div class=chatlog__markdown-quote><div></div><div>so tired</div></div>真的"
+    assert read("vent.html", DISCORD_HTML.replace(OWN.text, quote))[0].post == OWN
+
+
+@pytest.mark.parametrize("stamp", ["3/14/2024 2:30\u202fAM", "14.03.2024 02:30", "2024/3/14 上午 02:30"])
+def test_discord_chat_exporters_plain_text(read, stamp):
+    rule = "=" * 62
+    lines = [rule, "Guild: Server", "Channel: Talk / vent", rule, ""]
+    lines += f"[{stamp}] Ann (pinned)", "so tired", "", "[1] 真的", "", "{Embed}", "A headline", "", ""
+    lines += f"[{stamp}] Bo", "here", "", "", rule, "Exported 2 message(s)", rule
+    time = TIME.replace(day=14)
+    assert [(row.post, row.source) for row in read("vent.txt", "\r\n".join(lines))] == [
+        (Post("so tired\n\n[1] 真的", time, None, "Ann"), "#vent"),
+        (Post("here", time, None, "Bo"), "#vent"),
+    ]
+
+
 @pytest.mark.parametrize("encoding", ["gbk", "big5", "utf-16"])
 def test_a_saved_feed_with_no_declared_encoding(read, encoding):
     [row] = read("saved", rss(item("我真的很累了，不知道明天在哪", "https://blog.example/1")), encoding)

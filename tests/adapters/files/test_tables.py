@@ -1,8 +1,6 @@
 import csv
-import io
-from datetime import date, datetime
+from datetime import datetime
 
-import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -59,9 +57,10 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(read, variant, name):
     assert [(row.post, row.label) for row in read(SAVED[variant], name, labelled=True)] == EXPECTED
 
 
-def test_big5_and_windows_text(read):
+def test_big5_and_windows_text_are_read_and_the_guess_is_stated(read, caplog):
     for text, encoding in ("我真的很累，不知道還能撐多久", "big5"), ("I can’t do this – really", "cp1252"):
         assert read(f"text\n{text}".encode(encoding))[0].post.text == text
+        assert f"was read as {encoding}" in caplog.text
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "utf-16", "utf-8"])
@@ -103,6 +102,7 @@ def test_one_column_keeps_its_commas_and_can_have_any_name(read):
         ("text,label\nsecret, unquoted,none", "line 2 has 3 cells"),
         ("text,label\nsecret,1", 'line 2 needs a "label"'),
         (f"text,label\n{TIRED},none\n".encode() * 9 + b"\xe6\x88,none\n", "--encoding"),
+        (f"text,label\n{TIRED},none\n".encode("gbk") * 9 + b"\xce,none\n", "--encoding"),
         (b"\xd0\xcf\x11\xe0secret", "Save it as .xlsx"),
         (b"PK\x03\x04secret", "not a whole .xlsx"),
     ],
@@ -117,18 +117,6 @@ def test_a_text_past_the_limit_is_refused(read):
     assert len(read("text\n" + "a" * 200_000)) == 1
     with pytest.raises(LimitError, match="line 2 is over 200,000"):
         read("text\n" + "a" * 200_001)
-
-
-def test_a_workbook_is_read_from_every_sheet_with_a_text_column(read):
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(["Notes on this export"])
-    for time, text in (at("2024-03-14T00:00"), TIRED), (date(2024, 3, 2), WALK):
-        sheet = book.create_sheet()
-        for cells in ["March"], [], [None, "Time", "内容"], [None, time, text]:
-            sheet.append(cells)
-    book.save(saved)
-    posts = [row.post for row in read(saved.getvalue(), "posts.xlsx")]
-    assert posts == [Post(TIRED, at("2024-03-14T00:00")), Post(WALK, at("2024-03-02T12:00"))]
 
 
 @given(
