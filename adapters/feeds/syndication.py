@@ -81,7 +81,7 @@ def _posts(entry: _Entry, url: str, has_own_link: bool) -> Iterator[PublicPost]:
     site = site_of(entry.link or url)
     short = not entry.content and (not body or (text != body and len(body) < _SUMMARY_LENGTH))
     post = PublicPost(
-        id=link_id(link) if link else f"{site}\n{entry.guid or text}",
+        id=link_id(link) if link else f"{site} {entry.guid or text}",
         text=text,
         link=entry.link,
         time=entry.time,

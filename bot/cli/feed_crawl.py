@@ -20,11 +20,9 @@ from ..desk import Desk
 from ..feeds.crawl import keep_leases, start_crawls
 from ..feeds.outside import open_outside
 from ..settings import load_settings
-from .feed_list import NO_FEEDS, describe, own_list, typed_hosts
+from .feed_list import EXCERPTS_AN_AUTHOR, NO_FEEDS, describe, own_list, typed_hosts
 from .loading import load_detector
 from .results import Results, public_row
-
-_EXCERPTS_AN_AUTHOR = 100
 
 
 def crawl_once(as_json: bool, html: Path | None, top: int) -> bool:
@@ -89,7 +87,7 @@ def _recent(tx: Transaction, desk: Desk, community: Community, notes: list[str])
     recent = Findings()
     recent.notes = notes
     for case in cases.with_subject(tx, community.id):
-        for kept in cases.excerpts(tx, case.id, _EXCERPTS_AN_AUTHOR):
+        for kept in cases.excerpts(tx, case.id, EXCERPTS_AN_AUTHOR):
             time, author = datetime.fromtimestamp(kept.sent_at, UTC), case.subject and case.subject.name
             post = PublicPost("", kept.text, kept.link, time, author, repost=kept.borrowed)
             # Cues and scores are not stored.

@@ -39,6 +39,17 @@ def change(context: typer.Context, named: Listed) -> None:
 
 
 @feeds.command()
+def silence(
+    named: Annotated[str, typer.Argument(metavar="AUTHOR", help="A finding's author, or its link.")],
+    undo: Annotated[bool, typer.Option("--undo", help="Read SITE/NAME again.")] = False,
+) -> None:
+    """Do not contact: erase an author's findings, and leave them out of crawls and searches."""
+    from .feed_silence import silence_author, unsilence_author
+
+    (unsilence_author if undo else silence_author)(named)
+
+
+@feeds.command()
 def crawl(as_json: JsonLines = False, html: Html = None, top: Top = TOP) -> None:
     """Read what is new in each feed, and rank it. The report also holds the last 14 days' findings."""
     from .feed_crawl import crawl_once

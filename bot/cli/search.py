@@ -24,11 +24,12 @@ def search(
     from ..feeds.outside import open_outside
     from ..settings import load_settings
     from ..wording import wording
+    from .feed_silence import drop_silenced
     from .loading import load_detector
     from .results import Results, public_row
 
-    results, outside = Results(as_json, html), open_outside(load_settings())
-
+    settings = load_settings()
+    results, outside = Results(as_json, html), open_outside(settings)
     found, english = searching.Search(), wording("en")
 
     async def gather() -> None:
@@ -48,7 +49,7 @@ def search(
         raise typer.Exit(1)
     if found.summaries_only:
         results.note(english.text("search.summaries_only", count=found.summaries_only))
-    rows = [public_row(post, engine) for engine, post in found.hits.values()]
+    rows = [public_row(post, engine) for engine, post in drop_silenced(settings, found.hits.values())]
     assessments = load_detector(rules_only).assess_many(row.post for row in rows)
     for row, assessment in zip(rows, assessments, strict=True):
         results.add(row, assessment)

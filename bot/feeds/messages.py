@@ -7,6 +7,8 @@ from ...core.assessment import MAX_TEXT_LENGTH
 from ...core.chat import Message, Origin, Person
 from ...core.community import DAY, Community
 
+AUTHOR_PREFIX = "feed:"
+
 # An older post waits for the digest, however grave. On a first fetch so does an undated one.
 _ALERTS_FOR = 7 * DAY
 _ALERTS_FOR_AT_FIRST = DAY
@@ -15,7 +17,7 @@ _ALERTS_FOR_AT_FIRST = DAY
 def author_of(post: PublicPost) -> Person:
     """An unsigned post stands alone: one site's unsigned posts may be many people's."""
     name = post.author or site_of(post.link or "") or "?"
-    return Person(f"feed:{post.author_id or post.id}", name[:200], anonymous=True)
+    return Person(AUTHOR_PREFIX + (post.author_id or post.id), name[:200], anonymous=True)
 
 
 def message_of(community: Community, post: PublicPost, place: str, now: float) -> Message:

@@ -12,9 +12,8 @@ from ...core.community import MINUTE, Community
 from ...core.ports import Trouble
 from ...core.screening.context import at_thresholds
 from ...core.screening.reader import Request
-from ...core.store import members
 from ..desk import Desk
-from .messages import author_of
+from .silence import without_silenced
 
 LIFE = 30 * MINUTE
 
@@ -31,13 +30,7 @@ class Inquiry:
 
     async def _run(self, desk: Desk, community: Community, keywords: Sequence[str]) -> list[Hit]:
         await search(desk.outreach.outside, keywords, self.state)
-        hits = list(self.state.hits.values())
-        authors = [author_of(post).id for _, post in hits]
-        chosen = await desk.store.read(members.preferences_of, community.platform, authors)
-        silenced = {
-            author for (at, author), choice in chosen.items() if at == community.id and choice.opted_out
-        }
-        hits = [hit for hit, author in zip(hits, authors, strict=True) if author not in silenced]
+        hits = await desk.store.read(without_silenced, community, list(self.state.hits.values()))
         requests = [Request(community, post.text, models=True, repost=post.repost) for _, post in hits]
         assessments, failed = await off_loop(desk.pipeline.reader.read, requests)
         if failed:

@@ -7,7 +7,7 @@ from nightlight.core.store.schema import cases
 from sqlalchemy import update
 
 from tests.scenarios.world import ORDINARY, RISK, RISK_ZH
-from tests.web.site import Answer, item, rss
+from tests.web.site import Answer, item, rss, status
 
 
 def test_feeds_are_added_crawled_paused_and_removed(nightlight, site):
@@ -49,3 +49,33 @@ def test_findings_stay_in_the_report_encrypted_until_they_expire(nightlight, sit
     store.close()
     nightlight("feeds", "crawl", "--html", "report.html")
     assert "小林" not in Path("report.html").read_text("utf-8")
+
+
+def test_a_silenced_author_leaves_the_report_the_crawls_and_the_searches(nightlight, site, monkeypatch):
+    statuses = [status(1, RISK, "ann"), status(2, RISK, "bo")]
+    site.serve("/api/v1/timelines/tag/tired", lambda _: statuses)
+    monkeypatch.setenv("NIGHTLIGHT_MASTODON_URL", site.url)
+    assert "@ann" in nightlight("search", "tired").out
+    assert not Path("data").exists()
+    nightlight("feeds", "add", "#tired")
+    nightlight("feeds", "crawl")
+
+    assert "no finding" in nightlight("feeds", "silence", "@cy").err
+    undo = nightlight("feeds", "silence", statuses[0]["url"]).out.split()[-4:]
+    statuses.append(status(3, RISK_ZH, "ann"))
+    nightlight("feeds", "crawl", "--html", "report.html")
+    for shown in Path("report.html").read_text("utf-8"), nightlight("search", "tired").out:
+        assert ("@ann" in shown, "@bo" in shown) == (False, True)
+
+    assert nightlight(*undo).code == 0
+    assert "@ann" in nightlight("search", "tired").out
+    assert "is not silenced" in nightlight(*undo).err
+
+
+def test_namesakes_on_two_sites_are_silenced_one_at_a_time(nightlight, site):
+    posts = (item(RISK, f"https://{host}.example/1", "Ann") for host in ("one", "two"))
+    nightlight("feeds", "add", site.serve("/feed", rss(*posts)))
+    nightlight("feeds", "crawl")
+    assert "one.example/Ann, two.example/Ann" in nightlight("feeds", "silence", "Ann").err
+    assert nightlight("feeds", "silence", "one.example/Ann").code == 0
+    assert "--undo two.example/Ann" in nightlight("feeds", "silence", "Ann").out
