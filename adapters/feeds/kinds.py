@@ -1,7 +1,7 @@
 """Reads what is new in each kind of feed, from where the last crawl stopped."""
 
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -88,10 +88,11 @@ async def _news(outside: Outside, download: Download, last: Bookmark) -> News:
         raise FetchError(last.spoiled)
     page = FeedPage("", []) if download.unchanged else await parse_download(download)
     seen, gaps, found = set(last.seen), list(last.gaps), {}
+    known = _unedited(seen)
 
     def take(page: FeedPage) -> None:
         posts = {post.fingerprint: post for post in page.posts}
-        if last.seen and page.older and seen.isdisjoint(posts) and posts.keys() - found.keys():
+        if last.seen and page.older and known.isdisjoint(_unedited(posts)) and posts.keys() - found.keys():
             gaps.insert(0, page.older)
         found.update(posts)
 
@@ -106,15 +107,22 @@ async def _news(outside: Outside, download: Download, last: Bookmark) -> News:
             if error.problem.may_pass:
                 gaps.append(older)
                 break
-    # While a gap is open, the oldest marks are the ones that will close it.
-    marks = list(dict.fromkeys([*found, *last.seen]))[: len(found) + (len(seen) if gaps else _REMEMBERED)]
+    # While a gap is open, the oldest marks are the ones that will close it. And a long feed that did not
+    # change still holds every post that it had.
+    kept = len(seen) if gaps or download.unchanged else _REMEMBERED
+    marks = list(dict.fromkeys([*found, *last.seen]))[: len(found) + kept]
     last = replace(last, seen=marks, gaps=gaps[:_PAGES_A_CRAWL])
     if not download.unchanged:
         last = last.at_version(download.headers)
     # A feed with no older pages that has turned over whole may be dropping posts between crawls.
-    outrun = bool(seen and found) and seen.isdisjoint(found)
+    outrun = bool(seen and found) and known.isdisjoint(_unedited(found))
     new = [post for mark, post in found.items() if mark not in seen]
     return News(new, last, page.title, bool(gaps) or outrun)
+
+
+def _unedited(marks: Iterable[str]) -> set[str]:
+    """Some feeds put a count of views in every post, so that each seems edited at every crawl."""
+    return {mark.partition(" ")[0] for mark in marks}
 
 
 async def _read_mastodon(outside: Outside, address: str, bookmark: Bookmark) -> News:

@@ -28,8 +28,8 @@ class PublicPost:
 
     @property
     def fingerprint(self) -> str:
-        """Changes when the post is edited."""
-        return blake2b(f"{self.id}\n{self.text}".encode(), digest_size=8).hexdigest()
+        """Its first half stays when the post is edited, and its second half changes."""
+        return " ".join(blake2b(part.encode(), digest_size=6).hexdigest() for part in (self.id, self.text))
 
 
 def link_id(link: str) -> str:
@@ -39,7 +39,7 @@ def link_id(link: str) -> str:
         return link
     host, path, query, fragment = parts.groups()
     kept = "&".join(sorted(pair for pair in query.split("&") if not _TRACKING.match(pair)))
-    return f"{host.lower()}{path.rstrip('/')}?{kept}{fragment}"
+    return f"{host.lower()}{path.rstrip('/')}{kept and '?'}{kept}{fragment}"
 
 
 def site_of(link: str) -> str:

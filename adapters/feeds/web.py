@@ -152,6 +152,7 @@ def _check_status(download: Download, manners: Manners) -> None:
         manners.pause(wait or _DEFAULT_PAUSE)
         raise FetchError(Problem.BUSY, wait or _DEFAULT_PAUSE)
     if status >= 500:
+        manners.pause(wait)
         raise FetchError(Problem.SERVER_ERROR, wait)
     if status >= 300 and not download.unchanged:
         raise FetchError(Problem.GONE if status in (404, 410) else Problem.REFUSED)

@@ -25,6 +25,22 @@ async def test_only_new_and_edited_posts_are_news(site, outside):
     assert texts(later) == ["cheese", "apples, edited"]
 
 
+async def test_a_long_feed_is_not_forgotten_while_it_stays_unchanged(site, outside):
+    posts = [item(str(n), f"{site.url}/{n}") for n in range(600)]
+    address, bookmark = site.serve("/feed", lambda _: rss(*posts)), Bookmark()
+    for _ in range(2):
+        bookmark = (await read_news(outside, Kind.FEED, address, bookmark)).bookmark
+    posts.append(item("new", f"{site.url}/new"))
+    assert texts(await read_news(outside, Kind.FEED, address, bookmark)) == ["new"]
+
+
+async def test_a_feed_whose_counters_change_is_not_taken_to_be_dropping_posts(site, outside):
+    address = site.serve("/feed", lambda _: rss(item(f"{len(site.visits)} views", f"{site.url}/1")))
+    first = await read_news(outside, Kind.FEED, address, Bookmark())
+    again = await read_news(outside, Kind.FEED, address, first.bookmark)
+    assert (len(again.posts), again.unfinished) == (1, False)
+
+
 async def test_a_paged_feed_is_followed_back_to_a_known_post_over_several_crawls(site, outside):
     newest = 3
 

@@ -73,12 +73,14 @@ async def test_requests_to_one_host_keep_its_crawl_delay_apart(site, outside):
 
 
 @pytest.mark.parametrize("as_date", [False, True])
-async def test_too_many_requests_pauses_the_whole_host(site, outside, as_date):
+@pytest.mark.parametrize("status", [429, 503])
+async def test_retry_after_pauses_the_whole_host(site, outside, as_date, status):
     after = format_datetime(datetime.now(UTC) + timedelta(hours=1), usegmt=True) if as_date else "3600"
     for address in (
-        site.serve("/one", Answer(status=429, headers={"Retry-After": after})),
+        site.serve("/one", Answer(status=status, headers={"Retry-After": after})),
         site.serve("/two", ""),
     ):
         error = await failure(outside.web, address)
-        assert (error.problem, error.retry_after) == (Problem.BUSY, pytest.approx(3600, abs=120))
+        assert error.retry_after == pytest.approx(3600, abs=120)
+    assert error.problem is Problem.BUSY
     assert not site.asked("/two")
