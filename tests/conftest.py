@@ -35,6 +35,29 @@ def detector(own_environment):
 
 
 @pytest.fixture
+def world_kind():
+    """The platform of `bare` and `world`. A folder's conftest.py may choose another."""
+    from tests.scenarios.console import ConsoleWorld
+
+    return ConsoleWorld
+
+
+@pytest.fixture
+async def bare(world_kind, tmp_path, detector):
+    """A community that has the bot, and has not set it up."""
+    world = world_kind(tmp_path, detector)
+    await world.open()
+    yield world
+    await world.close()
+
+
+@pytest.fixture
+async def world(bare):
+    await bare.command("admin", "setup")
+    return bare
+
+
+@pytest.fixture
 def site():
     """A web site on loopback."""
     from tests.web.site import Site

@@ -12,18 +12,8 @@ from tests.scenarios.discord import DiscordWorld
 
 
 @pytest.fixture
-async def bare(tmp_path, detector):
-    """A server, inside simcord, that has the bot and has not set it up."""
-    world = DiscordWorld(tmp_path, detector)
-    await world.open()
-    yield world
-    await world.close()
-
-
-@pytest.fixture
-async def world(bare):
-    await bare.command("admin", "setup")
-    return bare
+def world_kind():
+    return DiscordWorld
 
 
 @pytest.fixture
