@@ -23,7 +23,7 @@ OUTAGE_SECONDS = 45
 # The mistake that the suite exists to catch: an update is queued, and so confirmed, before its commit.
 CONFIRM_EARLY = """
 import asyncio
-from nightlight.adapters.telegram.retries import insist
+from nightlight.adapters.retries import insist
 from nightlight.bot.service import Service
 
 screen, queued = Service.screen, []

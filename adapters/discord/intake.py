@@ -4,12 +4,13 @@ import asyncio
 import logging
 from collections import deque
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import islice
 
 from ...core.chat import Message
 from ...core.errors import StorageError
 from ...core.faults import log_fault
 from ...core.ports import Host
+from ..screening import screen_all
 from . import NAME
 
 log = logging.getLogger(__name__)
@@ -19,7 +20,6 @@ MOST_WAITING = 50_000
 # What is screened and not yet behind a saved cursor is screened again after a crash, which adds nothing.
 SAVE_SECONDS = 10.0
 GRACE_SECONDS = 3.0
-RETRY_SECONDS = (0.2, 0.5, 1.0, 2.0, 5.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,30 +61,13 @@ class Intake:
     async def _screen_all(self) -> None:
         while self._waiting:
             batch = list(islice(self._waiting, BATCH))
-            await self._screen([message for message, _ in batch if message])
+            await screen_all(self._host.screen, [message for message, _ in batch if message])
             for _ in batch:
                 if cursor := self._waiting.popleft()[1]:
                     read = self._unsaved.setdefault(cursor.chat, {})
                     read[cursor.channel] = max(cursor.message, read.get(cursor.channel, 0))
             if self._unsaved and (self._saving is None or self._saving.done()):
                 self._saving = asyncio.create_task(self._save_from_time_to_time())
-
-    async def _screen(self, messages: list[Message]) -> None:
-        for attempt in count():
-            try:
-                if messages:
-                    await self._host.screen(messages)
-                return
-            except StorageError as error:
-                log_fault(log, "screening messages, which are kept for another try", error)
-                await asyncio.sleep(RETRY_SECONDS[min(attempt, len(RETRY_SECONDS) - 1)])
-            except Exception as error:
-                log_fault(log, "screening messages", error)
-                break
-        # One message that breaks the pipeline must not take its neighbours with it.
-        if len(messages) > 1:
-            for message in messages:
-                await self._screen([message])
 
     async def _save_from_time_to_time(self) -> None:
         while self._unsaved:

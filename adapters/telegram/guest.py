@@ -14,10 +14,10 @@ from telegram.ext import ApplicationHandlerStop, BaseHandler, InvalidCallbackDat
 from ...core.errors import ConfigError, NightlightError
 from ...core.faults import log_fault
 from ...core.ports import Host
+from ..retries import insist
 from .events import PLATFORM, Event, Request
 from .guest_platform import GuestPlatform
 from .intake import Intake
-from .retries import insist
 from .sharing import GROUP, AnyApplication, is_hosts
 from .updates import Reader
 

@@ -1,7 +1,6 @@
 """Working through a batch of updates in order, whoever fetched it."""
 
 import asyncio
-import logging
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,15 +9,13 @@ from functools import partial
 
 from ...core.chat import Message
 from ...core.errors import PlatformError
-from ...core.faults import log_fault
 from ...core.ports import Host, Trouble
+from ..retries import insist
+from ..screening import screen_all
 from .events import PLATFORM, Event, Move, Presence, Request
 from .exchanges import PATIENCE, Exchange, Exchanges, take_effect
 from .platform import TelegramPlatform
 from .replies import Replies
-from .retries import insist
-
-log = logging.getLogger(__name__)
 
 
 class Intake:
@@ -56,20 +53,13 @@ class Intake:
             return
         authors = {message.author.id for message in run}
         await take_effect(self.exchanges.bearing_on(authors), deadline - time.monotonic())
+        await screen_all(self._screen_where_moved, run)
+
+    async def _screen_where_moved(self, run: Sequence[Message]) -> None:
         moves = self._platform.moves
-
-        async def screen() -> None:
-            await self._host.screen(
-                [replace(one, chat=moves[one.chat]) if one.chat in moves else one for one in run]
-            )
-
-        try:
-            await insist("storing what was screened", screen)
-        except Exception as error:
-            if len(run) == 1:
-                return log_fault(log, "screening a message, which is skipped", error)
-            for message in run:
-                await self._screen([message], deadline)
+        await self._host.screen(
+            [replace(one, chat=moves[one.chat]) if one.chat in moves else one for one in run]
+        )
 
     async def _note_presence(self, event: Presence) -> None:
         if event.basic_group and not event.present:

@@ -7,12 +7,12 @@ from contextlib import suppress
 
 from ...core.errors import PlatformError, StorageError
 from ...core.ports import Host
+from ..retries import Backoff
 from .api import TokenError, WebhookError
 from .events import PLATFORM, UPDATE_TYPES
 from .exchanges import Exchange, take_effect
 from .intake import Intake
 from .platform import TelegramPlatform
-from .retries import Backoff
 from .updates import Reader
 
 log = logging.getLogger(__name__)

@@ -10,10 +10,10 @@ from ...core.card import Card, Span
 from ...core.chat import Address, Reply
 from ...core.errors import UnreachableError
 from ...core.ports import Host
+from ..retries import insist
 from .events import Request
 from .pacing import Turnstile
 from .platform import TelegramPlatform
-from .retries import insist
 from .utf16 import clipped
 
 T = TypeVar("T")

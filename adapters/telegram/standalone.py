@@ -13,12 +13,12 @@ from telegram.request import HTTPXRequest
 
 from ...core.errors import ConfigError
 from ...core.ports import Host
+from ..retries import insist
 from .api import BotApi, NotFoundError, TokenError
 from .intake import Intake
 from .menus import set_menus
 from .platform import TelegramPlatform
 from .polling import Poller
-from .retries import insist
 
 _TOKEN_FIX = "Copy the bot's token from @BotFather (/token) into NIGHTLIGHT_TELEGRAM_TOKEN."
 _URL_FIX = "NIGHTLIGHT_TELEGRAM_API_URL must be a Bot API server's root, such as https://api.telegram.org."

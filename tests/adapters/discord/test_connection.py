@@ -117,18 +117,18 @@ async def test_nothing_is_lost_in_a_database_outage(server, guild, running, monk
         monkeypatch.setattr(reading, "MOST_WAITING", 1)
     refused = []
 
-    async def refuse(messages):
+    def refuse(messages, now):
         refused.append(messages)
         raise StorageError("The database is down.")
 
     async with running() as service:
         await set_up(guild)
-        service.screen = refuse
+        service.desk.pipeline.screen = refuse
         guild.say(guild.owner, ORDINARY)
         guild.say(guild.member("Waiting"), RISK)
         await eventually(lambda: len(refused) > 1)
         if ends != "after a restart":
-            del service.screen
+            del service.desk.pipeline.screen
             await named(guild, "Waiting")
     async with running():
         await named(guild, "Waiting")

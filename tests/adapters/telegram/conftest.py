@@ -1,25 +1,15 @@
 import pytest
-from nightlight.adapters.telegram import polling, retries
+from nightlight.adapters import retries
+from nightlight.adapters.telegram import polling
 
 from tests.scenarios.telegram import TelegramWorld
 
 
 @pytest.fixture
-async def bare(tmp_path, detector, monkeypatch):
-    """A group that has the bot, and has not set it up."""
+def world_kind(monkeypatch):
     monkeypatch.setattr(retries, "FIRST_WAIT", 0.01)
     monkeypatch.setattr(polling, "PARTING_SECONDS", 0.2)
-    world = TelegramWorld(tmp_path, detector)
-    await world.open()
-    yield world
-    await world.close()
-
-
-@pytest.fixture
-async def world(bare):
-    await bare.command("admin", "setup")
-    await bare.settle()
-    return bare
+    return TelegramWorld
 
 
 @pytest.fixture

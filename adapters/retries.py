@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from ...core.errors import PlatformError, RateLimitedError, StorageError, UnreachableError
+from ..core.errors import PlatformError, RateLimitedError, StorageError, UnreachableError
 
 log = logging.getLogger(__name__)
 
