@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, MetaData, Table, insert, select, text
+from sqlalchemy import URL, Connection, MetaData, Table, insert, select
 
 from ..errors import InputError
 from .disk import new_file
-from .engine import migrate
+from .migrations import LATEST, VERSION_TABLE, migrate, revision_of
 from .upkeep import connected, existing, file_url
 
 _BATCH = 2_000
@@ -31,9 +31,9 @@ def write_backup(source: Connection, path: Path) -> None:
             copy.connection.cursor().execute("PRAGMA journal_mode=DELETE")
             with copy.begin():
                 # As old as the source: a backup before an upgrade must not migrate under a running bot.
-                migrate(copy, source.execute(text("SELECT version_num FROM nightlight_version")).scalar_one())
+                migrate(copy, revision_of(source) or LATEST)
                 tables = MetaData()
-                tables.reflect(copy, only=lambda name, _: name != "nightlight_version")
+                tables.reflect(copy, only=lambda name, _: name != VERSION_TABLE)
                 copy_rows(source, copy, tables.sorted_tables)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None

@@ -14,8 +14,9 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from ..errors import ConfigError, StorageError
 from . import schema
-from .engine import LOCK_WAIT_SECONDS, connect, lock_number, migrate
+from .engine import LOCK_WAIT_SECONDS, connect, lock_number
 from .keys import Keyring, KeySource, OperatorKey
+from .migrations import migrate
 from .transaction import Transaction
 
 log = logging.getLogger(__name__)

@@ -1,13 +1,10 @@
-"""Connecting to SQLite or PostgreSQL, and bringing the schema up to date."""
+"""Connecting to SQLite or PostgreSQL."""
 
 import sqlite3
 import zlib
 from pathlib import Path
 from typing import Any
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
@@ -43,15 +40,6 @@ def connect(url: URL, *, alone: bool = False) -> Engine:
 def lock_number(name: str) -> int:
     """The number of one of Nightlight's advisory locks."""
     return (0x4E4C << 32) | zlib.crc32(name.encode())
-
-
-def migrate(connection: Connection, revision: str = "head") -> None:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
-    try:
-        command.upgrade(config, revision)
-    except CommandError:
-        raise ConfigError("The database was written by a newer Nightlight. Upgrade this one.") from None
 
 
 def _connect_sqlite(url: URL, alone: bool) -> Engine:

@@ -9,8 +9,8 @@ from ..cases.parcels import Announcement, Audience
 from ..errors import ConfigError, StorageError
 from . import communities, outbox, schema
 from .database import store_keyring, unlock
-from .engine import migrate
 from .keys import Keyring, KeySource, OperatorKey
+from .migrations import migrate
 from .transaction import Transaction
 from .upkeep import announce_loss, compact, existing
 

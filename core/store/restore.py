@@ -12,8 +12,8 @@ from sqlalchemy import URL, Connection, delete, func, select, text
 from ..errors import ConfigError, InputError
 from . import communities, schema
 from .backup import copy_rows, write_backup
-from .engine import migrate
 from .keys import Keyring, KeySource, OperatorKey
+from .migrations import migrate
 from .rekeying import reseal
 from .transaction import Transaction
 from .upkeep import announce_loss, compact, connected, describe, file_url, stored_keyring

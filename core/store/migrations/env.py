@@ -4,8 +4,7 @@ from alembic import context
 
 context.configure(
     connection=context.config.attributes["connection"],
-    # The database may be shared with a host bot that has migrations of its own.
-    version_table="nightlight_version",
+    version_table=context.config.attributes["version_table"],
     render_as_batch=True,
 )
 with context.begin_transaction():

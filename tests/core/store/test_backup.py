@@ -5,8 +5,9 @@ from nightlight.core.chat import Person
 from nightlight.core.errors import ConfigError, InputError
 from nightlight.core.store import members, rekeying
 from nightlight.core.store.backup import back_up
-from nightlight.core.store.engine import database_url, migrate
+from nightlight.core.store.engine import database_url
 from nightlight.core.store.keys import KeySource, OperatorKey
+from nightlight.core.store.migrations import migrate
 from nightlight.core.store.restore import restore
 from nightlight.core.store.upkeep import connected
 from sqlalchemy import inspect, text

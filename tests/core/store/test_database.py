@@ -8,8 +8,9 @@ from alembic.migration import MigrationContext
 from nightlight.core.errors import ConfigError, StorageError
 from nightlight.core.store import cases, communities, schema
 from nightlight.core.store.database import Store
-from nightlight.core.store.engine import database_url, migrate
+from nightlight.core.store.engine import database_url
 from nightlight.core.store.keys import KeySource, OperatorKey
+from nightlight.core.store.migrations import migrate
 from nightlight.core.store.upkeep import connected
 from sqlalchemy import insert, text
 
