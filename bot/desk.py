@@ -45,10 +45,15 @@ class Desk:
         self.outreach = Outreach(self.settings)
         # Our own threads: a host bot's default pool is not ours to fill.
         self._threads = ThreadPoolExecutor(4, "nightlight-work")
+        self._easel = ThreadPoolExecutor(1, "nightlight-charts")
 
     async def offload(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Run scoring, drawing or other blocking work off the event loop."""
+        """Run scoring or other blocking work off the event loop."""
         return await asyncio.get_running_loop().run_in_executor(self._threads, partial(work, *args, **kwargs))
+
+    async def draw(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Charts queue on a thread of their own, so that a crowd of weekly reports holds up no screening."""
+        return await asyncio.get_running_loop().run_in_executor(self._easel, partial(work, *args, **kwargs))
 
     def holds(self, community: Community) -> bool:
         platform = self.platforms.get(community.platform)
@@ -71,6 +76,7 @@ class Desk:
 
     def close(self) -> None:
         self._threads.shutdown()
+        self._easel.shutdown()
         self.leadership.resign()
         self.store.close()
 

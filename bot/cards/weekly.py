@@ -18,7 +18,7 @@ _LEVELS = (Level.DISTRESS, Level.RISK, Level.URGENT)
 
 async def weekly_card(desk: Desk, community: Community, viewer: str) -> Card:
     await desk.offload(desk.pipeline.save_counts)
-    return await desk.offload(_weekly_card, desk, community, viewer)
+    return await desk.draw(_weekly_card, desk, community, viewer)
 
 
 def _weekly_card(desk: Desk, community: Community, viewer: str) -> Card:
@@ -58,6 +58,4 @@ def _weekly_card(desk: Desk, community: Community, viewer: str) -> Card:
         words.spans("reports.not_safe"),
     )
     ticks = [day.strftime("%m-%d") for day in days]
-    return Card(
-        body, attachment=bar_chart(words, {"title": "reports.weekly.chart"}, ticks, series), silent=True
-    )
+    return Card(body, attachment=bar_chart(words, "reports.weekly.chart", ticks, series), silent=True)

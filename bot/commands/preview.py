@@ -30,9 +30,7 @@ async def preview(call: Call) -> Reply:
         ),
     ]
     ticks = [f"{bucket / counts.BUCKETS:.2f}".removeprefix("0") for bucket in alerts]
-    chart = await call.desk.offload(
-        bar_chart, words, {"title": "preview.chart", "xlabel": "preview.axis"}, ticks, series
-    )
+    chart = await call.desk.draw(bar_chart, words, "preview.chart", ticks, series, "preview.axis")
     summary = words.spans("preview.summary", read=sum(scores), alerts=alerts[current], line=line)
     return Reply((Card(lines(summary, GAP, await _advice(call)), attachment=chart),))
 
