@@ -2,7 +2,8 @@
 
 import asyncio
 
-from ..core.chat import Person, Rights
+from ..core.cases.case import Case
+from ..core.chat import Origin, Person, Rights
 from ..core.community import Community, Room
 from ..core.errors import PlatformError, UnreachableError
 from ..core.store import cases, communities, members, outbox, team
@@ -32,6 +33,22 @@ async def rights_of(desk: Desk, community: Community, person: Person) -> Rights:
 async def room_is_private(desk: Desk, community: Community, room: Room) -> bool:
     appointed = [one.person.id for one in await desk.store.read(team.members, community.id) if one.appointed]
     return await desk.platforms[community.platform].room_is_private(community.chat, room, appointed)
+
+
+async def subject_reads_room(desk: Desk, community: Community, room: Room, case: Case) -> bool:
+    """Whether a case is about someone who would see it there."""
+    if case.origin is not Origin.CHAT or case.subject is None or case.subject.anonymous:
+        return False
+    return await desk.platforms[community.platform].can_read_room(community.chat, room, case.subject.id)
+
+
+async def anyone_on_duty(desk: Desk, community: Community) -> bool:
+    """Whether a first card would notify anyone. In a room without roles, all who read it are on duty."""
+    room = community.policy.room
+    if room is None:
+        return any(one.on_duty and one.reachable for one in await desk.store.read(team.members, community.id))
+    platform = desk.platforms[community.platform]
+    return room.duty_role is None or await platform.role_is_held(community.chat, room.duty_role)
 
 
 async def communities_of(desk: Desk, platform: str, person: Person, least: Rights) -> list[Community]:

@@ -109,6 +109,10 @@ class Platform(Protocol):
 
     async def can_read_room(self, chat: str, room: Room, user_id: str) -> bool: ...
 
+    async def role_is_held(self, chat: str, role: str) -> bool:
+        """Whether anyone has one of a room's roles, be it from Nightlight or by an admin's hand."""
+        ...
+
     async def assign_roles(self, chat: str, room: Room, user_id: str, place: Moderator | None) -> None:
         """Give a person the room's roles that match their place on the team, or take them all."""
         ...

@@ -120,5 +120,8 @@ class ConsolePlatform:
     async def can_read_room(self, chat: str, room: Room, user_id: str) -> bool:
         return False
 
+    async def role_is_held(self, chat: str, role: str) -> bool:
+        return False
+
     async def assign_roles(self, chat: str, room: Room, user_id: str, place: Moderator | None) -> None:
         """The console has no roles."""

@@ -137,6 +137,11 @@ class DiscordPlatform:
             member = self.acquaintances.just_seen(server.guild.id, user_id) or await server.member(user_id)
             return member is not None and channel.permissions_for(member).view_channel
 
+    async def role_is_held(self, chat: str, role: str) -> bool:
+        async with self.servers.open(chat) as server:
+            counts = await server.guild.role_member_counts()
+        return any(count for one, count in counts.items() if str(one.id) == role)
+
     async def assign_roles(self, chat: str, room: Room, user_id: str, place: Moderator | None) -> None:
         self.acquaintances.forget_roles(snowflake(chat), user_id)
         async with self.servers.open(chat, fresh=True) as server:

@@ -130,6 +130,9 @@ class TelegramPlatform:
     async def can_read_room(self, chat: str, room: Room, user_id: str) -> bool:
         return await self._standing(room.channel, user_id) > Rights.OUTSIDER
 
+    async def role_is_held(self, chat: str, role: str) -> bool:
+        return False
+
     async def assign_roles(self, chat: str, room: Room, user_id: str, place: Moderator | None) -> None:
         """Telegram has no roles."""
 

@@ -9,6 +9,7 @@ from ...core.chat import Address, Origin, Rights
 from ...core.community import Community
 from ...core.store import outbox, reports, team
 from ...core.store.transaction import Transaction
+from ..access import subject_reads_room
 from ..desk import Desk
 from ..wording import Wording, wording
 from .case import level_name, open_button
@@ -21,15 +22,8 @@ async def digest_card(desk: Desk, community: Community, to: Address, origin: Ori
         reports.open_cases, community, to.id, DIGEST_LENGTH, quiet_from=origin
     )
     room = community.policy.room
-    if room and not to.private and origin is Origin.CHAT:
-        platform = desk.platforms[community.platform]
-        hidden = [
-            case
-            for case in quiet
-            if case.subject
-            and not case.subject.anonymous
-            and await platform.can_read_room(community.chat, room, case.subject.id)
-        ]
+    if room and not to.private:
+        hidden = [case for case in quiet if await subject_reads_room(desk, community, room, case)]
         if hidden:
             await desk.store.write(_send_privately, community, hidden, desk.clock())
         quiet, total = [case for case in quiet if case not in hidden], total - len(hidden)

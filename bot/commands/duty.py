@@ -5,6 +5,7 @@ from ...core.chat import Reply, Rights
 from ...core.command import Option
 from ...core.community import Moderator
 from ...core.store import team
+from ..access import anyone_on_duty
 from .arguments import plain
 from .declaration import Call, Command
 from .roster import duties, place_on_team, remove_from_team
@@ -25,13 +26,9 @@ async def set_duty(call: Call) -> Reply:
         await place_on_team(call, call.user, **CHOICES[choice])
     elif choice == "leave":
         await remove_from_team(call, call.user)
-    moderators = await call.desk.store.read(team.members, call.community.id)
-    mine = next(
-        (one for one in moderators if one.person.id == call.user.id), Moderator(call.user, on_duty=False)
-    )
-    uncovered = call.community.policy.room is None and not any(
-        one.on_duty and one.reachable for one in moderators
-    )
+    mine = await call.desk.store.read(team.find, call.community, call.user.id)
+    mine = mine or Moderator(call.user, on_duty=False)
+    uncovered = not (mine.on_duty and mine.reachable) and not await anyone_on_duty(call.desk, call.community)
     body = lines(
         words.spans("team.duty.yours", community=call.community.title, duties=Span(duties(words, mine))),
         words.spans("team.duty.uncovered") if uncovered else (),

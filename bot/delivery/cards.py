@@ -1,16 +1,18 @@
 """Sending case cards, after checking once more that only moderators will read them."""
 
+import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ...core.cases.case import Case, Stage
 from ...core.cases.parcels import Alert, CaseCard, Refresh
-from ...core.chat import Address, Origin, Person, Rights
-from ...core.community import Community, Room
-from ...core.errors import UnreachableError
+from ...core.chat import Address, Person, Rights
+from ...core.community import Community
+from ...core.errors import PlatformError, UnreachableError
 from ...core.ports import Trouble
 from ...core.store import cases, outbox, team
 from ...core.store.transaction import Transaction
-from ..access import rights_of, room_is_private
+from ..access import anyone_on_duty, rights_of, room_is_private, subject_reads_room
 from ..cards.case import CaseView, case_card, clip, list_card, view_case
 from .alerts import is_stale
 from .errand import Errand
@@ -33,12 +35,12 @@ async def send_cards(errand: Errand) -> None:
     try:
         allowed = await (_for_person(errand, to, due) if to.private else _for_room(errand, to, due))
         if allowed:
-            ping = () if to.private else _ping(community.policy.room, allowed)
+            ping = () if to.private else await _ping(errand, allowed)
             if len(allowed) == 1:
                 card = case_card(community, allowed[0].view, allowed[0].alert.occasion, ping)
             else:
                 card = list_card(community, [one.view.case for one in allowed], ping)
-            message_id = await errand.platform.send(to, card, allowed[0].key)
+            message_id = await errand.platform.send(to, card, _key(allowed))
     except UnreachableError:
         allowed = []
         await _report_unreachable(errand, to)
@@ -100,29 +102,31 @@ async def _for_person(errand: Errand, to: Address, due: list[_Due]) -> list[_Due
 
 
 async def _for_room(errand: Errand, to: Address, due: list[_Due]) -> list[_Due]:
-    community, platform, room = errand.community, errand.platform, errand.community.policy.room
+    desk, community, room = errand.desk, errand.community, errand.community.policy.room
     if not due or room is None or room.channel != to.id:
         return []
-    if not await room_is_private(errand.desk, community, room):
-        await errand.desk.report(community, Trouble.ROOM_EXPOSED)
+    if not await room_is_private(desk, community, room):
+        await desk.report(community, Trouble.ROOM_EXPOSED)
         return []
-    allowed: list[_Due] = []
-    for one in due:
-        case, subject = one.view.case, one.view.case.subject
-        is_member = subject and not subject.anonymous and case.origin is Origin.CHAT
-        if not (subject and is_member and await platform.can_read_room(community.chat, room, subject.id)):
-            allowed.append(one)
-    return allowed
+    return [one for one in due if not await subject_reads_room(desk, community, room, one.view.case)]
 
 
-def _ping(room: Room | None, due: list[_Due]) -> tuple[str, ...]:
-    """A first `risk` card arrives without a ping; what is urgent or overdue has one."""
+def _key(due: list[_Due]) -> str:
+    """A platform drops a repeat by its key, so a retry that has gathered other cases needs another."""
+    return hashlib.sha256(" ".join(sorted(one.key for one in due)).encode()).hexdigest()[:24]
+
+
+async def _ping(errand: Errand, due: list[_Due]) -> tuple[str, ...]:
+    """Those on duty, since a channel may notify nobody. The backups too if it is overdue or nobody is."""
+    desk, community, room = errand.desk, errand.community, errand.community.policy.room
     if room is None:
         return ()
-    overdue = any(one.alert.stage > Stage.DUTY for one in due)
-    pressing = any(one.view.case.pressing for one in due)
-    roles = (room.duty_role if pressing or overdue else None, room.backup_role if overdue else None)
-    return tuple(role for role in roles if role)
+    backups = any(one.alert.stage > Stage.DUTY for one in due)
+    if not backups and not any(one.on_duty for one in await desk.store.read(team.members, community.id)):
+        backups = True
+        with suppress(PlatformError):
+            backups = not await anyone_on_duty(desk, community)
+    return tuple(filter(None, (room.duty_role, room.backup_role if backups else None)))
 
 
 async def _report_unreachable(errand: Errand, to: Address) -> None:

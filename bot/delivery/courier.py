@@ -26,6 +26,8 @@ LONGEST_RETRY_WAIT = 30.0
 # Cards and their blanking are tried for ever; a letter this old is no longer news.
 LETTER_LIFE = 2 * DAY
 MOST_LANES = 64
+# Every community's weekly report falls due at once, and must leave lanes free for alerts.
+MOST_LANES_FOR_LETTERS = 32
 
 _HANDLERS: dict[str, Callable[[Errand], Awaitable[None]]] = {
     Alert.kind: address_alerts,
@@ -82,13 +84,17 @@ class Courier:
                 log_fault(log, "looking into the outbox", error)
                 return
             ours: dict[bytes, list[int]] = {}
+            alerting: set[bytes] = set()
             for lane, community_id, name, chat, priority in due:
                 if (platform := self._desk.platforms.get(name)) and platform.holds(chat):
                     ours.setdefault(lane, []).append(community_id)
-                    if priority <= outbox.Priority.CASE and lane in self._resting:
-                        self._resting[lane].set()
+                    if priority <= outbox.Priority.CASE:
+                        alerting.add(lane)
+            for lane in alerting & self._resting.keys():
+                self._resting[lane].set()
             for lane, community_ids in ours.items():
-                if lane not in self._lanes and len(self._lanes) < MOST_LANES:
+                most = MOST_LANES if lane in alerting else MOST_LANES_FOR_LETTERS
+                if lane not in self._lanes and len(self._lanes) < most:
                     self._lanes[lane] = asyncio.create_task(self._serve(lane, community_ids))
 
     async def _serve(self, lane: bytes, community_ids: list[int]) -> None:

@@ -4,19 +4,20 @@ import logging
 
 from ...core.cases.parcels import Notice
 from ...core.chat import Rights
-from ...core.community import Community
+from ...core.community import DAY, Community
 from ...core.errors import PlatformError, UnreachableError
 from ...core.faults import log_fault
 from ...core.ports import Trouble
-from ...core.store import communities, outbox, team
-from ..access import room_is_private
+from ...core.store import communities, marks, outbox, team
+from ..access import anyone_on_duty, room_is_private
 from ..cards.case import clip
 from ..desk import Desk
 
 log = logging.getLogger(__name__)
 
-# Told once when they happen, or shown by /status: a daily reminder would only nag.
-_NOT_REPEATED = (Trouble.CANNOT_PIN, Trouble.CANNOT_READ, Trouble.CANNOT_MANAGE)
+# An admin may live with these, so they are told when they begin and then weekly: daily would only nag.
+_WEEKLY = (Trouble.CANNOT_READ, Trouble.CANNOT_MANAGE)
+_MARK = "standing_troubles"
 
 
 async def check_communities(desk: Desk) -> None:
@@ -25,13 +26,11 @@ async def check_communities(desk: Desk) -> None:
             continue
         try:
             troubles = await find_troubles(desk, community)
-            for trouble, detail in troubles:
-                if trouble is Trouble.REMOVED:
-                    await desk.set_present(community, present=False)
-                elif trouble not in _NOT_REPEATED:
-                    await desk.report(community, trouble, detail)
-            if (Trouble.REMOVED, "") not in troubles:
-                await _drop_former_moderators(desk, community)
+            if (Trouble.REMOVED, "") in troubles:
+                await desk.set_present(community, present=False)
+                continue
+            await _report(desk, community, troubles)
+            await _drop_former_moderators(desk, community)
         except PlatformError as error:
             log_fault(log, f"checking community {community.id}", error)
         if community.announced != community.policy.coverage:
@@ -52,12 +51,23 @@ async def find_troubles(desk: Desk, community: Community) -> list[tuple[Trouble,
         found += [
             (Trouble.MODERATOR_UNREACHABLE, clip(one.person.name)) for one in working if not one.reachable
         ]
-        if not any(one.on_duty and one.reachable for one in moderators):
-            found.append((Trouble.NOBODY_ON_DUTY, ""))
+    if (Trouble.REMOVED, "") not in found and not await anyone_on_duty(desk, community):
+        found.append((Trouble.NOBODY_ON_DUTY, ""))
     # An operator who turned the encoder off has not lost it.
     if desk.detector.encoder_problem and desk.settings.encoder:
         found.append((Trouble.ENCODER_MISSING, ""))
     return found
+
+
+async def _report(desk: Desk, community: Community, troubles: list[tuple[Trouble, str]]) -> None:
+    week = int(desk.clock() // (7 * DAY))
+    standing = [f"{trouble}:{week}" for trouble, _ in troubles if trouble in _WEEKLY]
+    told = (await desk.store.read(marks.get, community.id, _MARK) or "").split()
+    for trouble, detail in troubles:
+        if f"{trouble}:{week}" not in told:
+            await desk.report(community, trouble, detail)
+    if standing != told:
+        await desk.store.write(marks.put, community.id, _MARK, " ".join(standing))
 
 
 async def _drop_former_moderators(desk: Desk, community: Community) -> None:

@@ -36,9 +36,10 @@ def _erase_if_departed(tx: Transaction, community_id: int, now: float) -> None:
     community = communities.get(tx, community_id)
     if community.removed_at is None or now < community.removed_at + erasure.KEEP_AFTER_REMOVAL:
         return
-    began = marks.get(tx, community_id, "erasing")
-    if began is None:
+    began = float(marks.get(tx, community_id, "erasing") or 0)
+    # An earlier mark is from a removal that was undone at the last moment.
+    if began < community.removed_at:
         erasure.begin_erasing_community(tx, community, now)
-        marks.put(tx, community_id, "erasing", str(now))
-    if not outbox.waiting(tx, community_id, [Refresh.kind]) or now > float(began or now) + BLANKING_TIME:
+        marks.put(tx, community_id, "erasing", str(began := now))
+    if not outbox.waiting(tx, community_id, [Refresh.kind]) or now > began + BLANKING_TIME:
         communities.wipe(tx, community_id)

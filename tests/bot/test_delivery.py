@@ -1,11 +1,16 @@
 """Getting a card to someone when the first choice fails."""
 
 import asyncio
+import threading
 from dataclasses import replace
 
-from nightlight.core.chat import Person
+from nightlight.bot.cards import weekly
+from nightlight.bot.delivery import courier
+from nightlight.core.cases.parcels import Letter
+from nightlight.core.chat import Address, Person
 from nightlight.core.errors import PlatformError, RateLimitedError
 from nightlight.core.ports import Trouble
+from nightlight.core.store import outbox
 
 from tests.scenarios.world import NAMES, RISK, URGENT
 
@@ -13,6 +18,13 @@ from tests.scenarios.world import NAMES, RISK, URGENT
 async def add_backup(world):
     await world.set_admin("second", True)
     await world.command("second", "duty", "backup")
+
+
+def raiders(world, texts):
+    return [
+        replace(world.platform.message("member", text), author=Person(str(n), "Raider"))
+        for n, text in enumerate(texts)
+    ]
 
 
 def failing(world, monkeypatch, *errors):
@@ -67,6 +79,43 @@ async def test_a_passing_failure_is_retried_under_the_same_key(world, monkeypatc
     assert len(set(keys)) == 1
 
 
+async def test_a_retry_that_has_gathered_more_cases_cannot_pass_for_a_repeat(world, monkeypatch):
+    send, arrived, down = world.platform.send, {}, True
+
+    async def dropping_repeats(to, card, key):
+        if key not in arrived and not (down and arrived):
+            arrived[key] = await send(to, card, key)
+        if down:
+            raise PlatformError("502, though the first card has arrived")
+        return arrived[key]
+
+    monkeypatch.setattr(world.platform, "send", dropping_repeats)
+    await world.say("member", RISK)
+    await world.post(*raiders(world, [RISK] * 9))
+    down = False
+    await world.wait(1)
+    assert "#10" in world.inbox("admin")[-1].buttons
+
+
+async def test_a_crowd_of_hanging_letters_leaves_lanes_free_for_an_alert(world, monkeypatch):
+    send, hanging, card_sent = world.platform.send, asyncio.Event(), asyncio.Event()
+
+    async def slow(to, card, key):
+        (card_sent if to.id == "admin" else hanging).set()
+        await card_sent.wait()
+        return await send(to, card, key)
+
+    monkeypatch.setattr(world.platform, "send", slow)
+    monkeypatch.setattr(courier, "ERRAND_SECONDS", None)
+    for number in range(courier.MOST_LANES):
+        await world.service.desk.store.write(outbox.add, 1, Letter(Address(str(number)), "general.off"), 0)
+    settling = asyncio.create_task(world.service.settle())
+    await hanging.wait()
+    await world.say("member", RISK)
+    await settling
+    assert len(world.cards("admin")) == 1
+
+
 async def test_after_an_outage_there_is_one_card_and_not_one_for_each_reminder(world, monkeypatch):
     with monkeypatch.context() as outage:
         failing(world, outage, *[PlatformError("down")] * 50)
@@ -117,13 +166,7 @@ async def test_a_card_that_crosses_with_an_erasure_is_blanked_too(world, monkeyp
 
 
 async def test_a_crowd_is_gathered_into_lists_with_the_urgent_first_and_none_dropped(world):
-    texts = [RISK] * 60 + [URGENT] * 2
-    await world.post(
-        *(
-            replace(world.platform.message("member", text), author=Person(str(n), "Raider"))
-            for n, text in enumerate(texts)
-        )
-    )
+    await world.post(*raiders(world, [RISK] * 60 + [URGENT] * 2))
     cards = world.inbox("admin")[2:]
     assert ["Urgent" in card.text for card in cards[:3]] == [True, True, False]
     assert len(cards) <= 8
@@ -167,6 +210,38 @@ async def test_a_week_after_removal_only_opt_outs_are_left(world):
     await world.say("other", RISK)
     await world.say("member", "purple elephant")
     assert world.cards("admin") == []
+
+
+async def test_a_second_removal_blanks_its_cards_although_the_first_was_undone_half_way(world):
+    await world.say("member", RISK)
+    await world.service.set_present("console", "community", False)
+    await world.wait(7 * 24 * 60 + 1)
+    await world.service.set_present("console", "community", True)
+    await world.say("other", RISK)
+    assert len(world.cards("admin")) == 1
+
+    await world.service.set_present("console", "community", False)
+    await world.wait(7 * 24 * 60 + 1)
+    assert not any(NAMES["other"] in one.text for one in world.inbox("admin"))
+
+
+async def test_charts_that_wait_to_be_drawn_hold_up_no_alert(world, monkeypatch):
+    drawing, may_finish = threading.Event(), threading.Event()
+
+    def draw_slowly(*_):
+        drawing.set()
+        may_finish.wait(20)
+
+    monkeypatch.setattr(weekly, "bar_chart", draw_slowly)
+    reports = [asyncio.create_task(world.platform.command("admin", "stats")) for _ in range(8)]
+    await asyncio.to_thread(drawing.wait)
+    for member in raiders(world, [RISK] * 3):
+        await world.post(member)
+
+    assert len(world.cards("admin")) == 3
+    assert not any(report.done() for report in reports)
+    may_finish.set()
+    await asyncio.gather(*reports)
 
 
 async def test_the_weekly_report_comes_once_a_week(world):

@@ -56,7 +56,7 @@ async def test_an_edit_of_a_message_from_before_a_restart_is_read(world):
     assert len(world.cards("admin")) == 1
 
 
-async def test_markup_in_a_name_and_the_longest_message_break_nothing_and_ping_nobody(world):
+async def test_markup_in_a_name_and_the_longest_message_break_nothing_and_ping_nobody_else(world):
     guild = world.guild
     name = "||**@everyone** [x](https://a.b) `"
     text = f"{RISK}. @everyone <@{guild.owner.id}> <@&{guild.everyone.id}>\n```\n" + "*_|\n" * 1000
@@ -72,7 +72,8 @@ async def test_markup_in_a_name_and_the_longest_message_break_nothing_and_ping_n
     assert said(shown).count("*_|") >= text[:4000].count("*_|") - 2
     for one in (first, second, *shown):
         message = one.handle.message
-        assert not (message.mention_everyone or message.ping_user_ids or message.ping_role_ids)
+        assert not (message.mention_everyone or message.ping_user_ids)
+        assert set(message.ping_role_ids) <= {guild.role_named("Nightlight on duty").id}
 
 
 async def test_the_push_preview_has_the_level_and_neither_name_nor_words(world):

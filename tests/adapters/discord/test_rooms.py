@@ -133,6 +133,28 @@ async def test_going_off_duty_ends_the_pings_and_not_the_rights(world):
     assert "Only this community's moderators" in said(await world.command("second", "cases"))
 
 
+async def test_a_first_risk_card_pings_those_on_duty_and_not_the_backups(world):
+    await world.say("member", RISK)
+    assert world.guild.cards()[0].message.ping_role_ids == [world.guild.role_named(DUTY).id]
+
+
+async def test_with_nobody_on_duty_the_backups_are_pinged_at_once_and_the_admins_hear_of_it(world):
+    assert "Nobody is on duty" in said(await world.command("admin", "duty", "off"))
+    await world.say("member", RISK)
+    assert world.guild.role_named(BACKUP).id in world.guild.cards()[0].message.ping_role_ids
+
+    await world.wait(1)
+    assert "Nobody who is on duty" in private_posts(world)
+
+
+async def test_someone_given_the_role_by_hand_is_on_duty(world):
+    guild = world.guild
+    guild.member("Night owl", guild.role_named(DUTY))
+    assert "Nobody is on duty" not in said(await world.command("admin", "duty", "off"))
+    await world.say("member", RISK)
+    assert guild.cards()[0].message.ping_role_ids == [guild.role_named(DUTY).id]
+
+
 async def test_a_moderation_permission_counts_only_with_a_view_of_the_channel(world):
     guild = world.guild
     mods = guild.role("Mods", moderate_members=True)
@@ -189,3 +211,13 @@ async def test_admins_hear_of_a_members_channel_that_the_bot_cannot_read_until_i
     assert "cannot read" in await set_up(bare)
     await bare.answers(guild.slash(bare.people["admin"], "threshold", level="off", channel=venting))
     assert "cannot read" not in said(await bare.command("admin", "status"))
+
+
+async def test_admins_hear_when_the_bot_loses_sight_of_a_channel_and_then_weekly(world):
+    world.guild.overwrite(world.guild.general, world.guild.bot_role, view_channel=False)
+    await world.wait(60)
+    assert private_posts(world).count("cannot read") == 1
+
+    for _ in range(7):
+        await world.wait(24 * 60)
+    assert private_posts(world).count("cannot read") == 2
