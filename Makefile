@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: bench demo model test lint
+.PHONY: bench bench-faults bench-outreach bench-quality corpora demo model test lint
 
 demo: $(READY)
 	@$(BIN)/nightlight demo
@@ -16,21 +16,29 @@ lint: $(READY)
 	$(BIN)/pyright
 	$(BIN)/lint-imports
 
-# About five minutes. docs/training.md says what CORPORA holds.
-model: $(READY)
-	@test -d "$(CORPORA)" || { echo "Usage: make model CORPORA=FOLDER"; exit 2; }
+# docs/training.md says what the folder holds.
+corpora:
+	@test -d "$(CORPORA)" || { echo "Usage: make $(MAKECMDGOALS) CORPORA=FOLDER"; exit 2; }
+
+# About five minutes.
+model: corpora $(READY)
 	$(BIN)/python -m nightlight.core.train.shipped "$(CORPORA)"
 	$(BIN)/python -m benchmarks.quality "$(CORPORA)" --record
 
-# Most of an hour, on a quiet machine. docs/benchmarks.md says what CORPORA holds.
-bench: $(READY)
-	@test -d "$(CORPORA)" || { echo "Usage: make bench CORPORA=FOLDER"; exit 2; }
-	$(BIN)/python -m benchmarks.detector_speed "$(CORPORA)"
+# The benchmarks want a quiet machine. docs/benchmarks.md says what each measures.
+bench: corpora $(READY)
+	$(BIN)/python -m benchmarks.detector_speed "$(CORPORA)" --messages 0
 	$(BIN)/python -m benchmarks.load "$(CORPORA)"
 	$(BIN)/python -m benchmarks.commands
+
+bench-outreach: corpora $(READY)
 	$(BIN)/python -m benchmarks.outreach_speed "$(CORPORA)"
 	$(BIN)/python -m benchmarks.feed_crowd
+
+bench-faults: $(READY)
 	$(BIN)/python -m benchmarks.reliability
+
+bench-quality: corpora $(READY)
 	$(BIN)/python -m benchmarks.quality "$(CORPORA)"
 	$(BIN)/python -m benchmarks.papers "$(CORPORA)"
 
