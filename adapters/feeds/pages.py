@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import re
+import sys
 import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +22,9 @@ T = TypeVar("T")
 
 # One thread: parsing holds the interpreter's lock, and more would only take turns away from chat.
 _PARSER = ThreadPoolExecutor(1, "nightlight-parse")
+# An alert takes that lock back some hundred times, and by default would wait 5 ms for it at each.
+_TURN_SECONDS = 0.0005
+_COMMENTS = re.compile("comment|评论|評論|留言", re.IGNORECASE)
 _FEED_TYPES = {"application/rss+xml", "application/atom+xml", "application/feed+json", "application/rdf+xml"}
 
 # It logs pieces of the pages that it reads.
@@ -29,7 +34,16 @@ warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 
 async def off_loop(parse: Callable[..., T], *arguments: Any) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_PARSER, parse, *arguments)
+    return await asyncio.get_running_loop().run_in_executor(_PARSER, _in_short_turns, parse, *arguments)
+
+
+def _in_short_turns(parse: Callable[..., T], *arguments: Any) -> T:
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(_TURN_SECONDS)
+    try:
+        return parse(*arguments)
+    finally:
+        sys.setswitchinterval(usual)
 
 
 async def read_in_full(web: Web, post: PublicPost) -> PublicPost | None:
@@ -43,7 +57,9 @@ async def read_in_full(web: Web, post: PublicPost) -> PublicPost | None:
 
 
 def feed_links(page: Download) -> list[str]:
+    """The feeds of readers' comments come last."""
     links = parse_html(page.text).xpath("//link[@href and @type]")
+    links.sort(key=lambda link: bool(_COMMENTS.search(f"{link.get('title')} {link.get('href')}")))
     return [link.get("href") for link in links if link.get("type").lower() in _FEED_TYPES]
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...adapters.feeds.posts import PublicPost
 from ...adapters.report.findings import Findings
+from ...core.assessment import Post
 from ...core.cases import casework, erasure
 from ...core.cases.lifecycle import TimePassed
 from ...core.community import Community
@@ -19,8 +20,9 @@ from ...core.store.transaction import Transaction
 from ..desk import Desk
 from ..feeds.crawl import keep_leases, start_crawls
 from ..feeds.outside import open_outside
+from ..feeds.silence import EXCERPTS_AN_AUTHOR
 from ..settings import load_settings
-from .feed_list import EXCERPTS_AN_AUTHOR, NO_FEEDS, describe, own_list, typed_hosts
+from .feed_list import NO_FEEDS, describe, own_list, typed_hosts
 from .loading import load_detector
 from .results import Results, public_row
 
@@ -91,6 +93,7 @@ def _recent(tx: Transaction, desk: Desk, community: Community, notes: list[str])
             time, author = datetime.fromtimestamp(kept.sent_at, UTC), case.subject and case.subject.name
             post = PublicPost("", kept.text, kept.link, time, author, repost=kept.borrowed)
             # Cues and scores are not stored.
-            found = replace(desk.detector.assess(kept.text), level=kept.level, reasons=kept.reasons)
+            found = desk.detector.assess(Post(kept.text, repost=kept.borrowed))
+            found = replace(found, level=kept.level, reasons=kept.reasons)
             recent.add(public_row(post, kept.place), found)
     return recent

@@ -22,7 +22,6 @@ from ..wording import wording
 from .terminal import one_line, open_console, remark
 
 NO_FEEDS = "No feeds are listed. Add one with: nightlight feeds add ADDRESS"
-EXCERPTS_AN_AUTHOR = 100
 
 
 @contextmanager

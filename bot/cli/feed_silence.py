@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...adapters.feeds.posts import link_id
 from ...core.cases import casework, erasure
-from ...core.cases.case import Status
+from ...core.cases.case import Case, Status
 from ...core.cases.lifecycle import Closed
 from ...core.chat import Person
 from ...core.community import Community
@@ -15,19 +15,19 @@ from ...core.errors import InputError
 from ...core.store import cases, members
 from ...core.store.transaction import Transaction
 from ..feeds.messages import AUTHOR_PREFIX
-from ..feeds.silence import Found, without_silenced
+from ..feeds.silence import EXCERPTS_AN_AUTHOR, Found, silence, without_silenced
 from ..settings import Settings, load_settings
 from ..storage import url_of
-from .feed_list import EXCERPTS_AN_AUTHOR, own_list
+from .feed_list import own_list
 from .terminal import one_line, open_console
 
 
 def silence_author(named: str) -> None:
     with own_list(load_settings()) as (store, community, _):
         with store.writing() as tx:
-            now, (case_id, author) = time.time(), _case_of(tx, community, named)
-            members.choose(tx, community, author.id, opted_out=True)
-            casework.act(tx, community, case_id, Closed(Status.RESOLVED), now)
+            now, (case, author) = time.time(), _case_of(tx, community, named)
+            silence(tx, community, case)
+            casework.act(tx, community, case.id, Closed(Status.RESOLVED), now)
             erasure.erase_expired(tx, community, now)
         store.scrub()
     console = open_console()
@@ -51,12 +51,12 @@ def drop_silenced(settings: Settings, hits: Collection[Found]) -> Collection[Fou
         return without_silenced(tx, community, hits)
 
 
-def _case_of(tx: Transaction, community: Community, named: str) -> tuple[int, Person]:
+def _case_of(tx: Transaction, community: Community, named: str) -> tuple[Case, Person]:
     def links(case_id: int) -> list[str]:
         return [link_id(kept.link) for kept in cases.excerpts(tx, case_id, EXCERPTS_AN_AUTHOR) if kept.link]
 
     fits = [
-        (case.id, author)
+        (case, author)
         for case in cases.with_subject(tx, community.id)
         if (author := case.subject)
         and (named == author.name or AUTHOR_PREFIX + named == author.id or link_id(named) in links(case.id))

@@ -28,7 +28,8 @@ def scan(
     """Rank the messages in text files, tables, saved feeds and chat exports."""
     for path in files:
         if path.is_dir():
-            raise InputError(f"{path} is a folder. Name the files in it, as in {path / '*.json'}")
+            pattern = "*.html" if any(path.glob("*.html")) else "*.json"
+            raise InputError(f"{path} is a folder. Name the files in it, as in {path / pattern}")
         if str(path) != "-" and not path.exists():
             raise InputError(f"{path}: there is no such file")
 

@@ -114,3 +114,9 @@ async def test_what_is_no_address_is_refused(outside, typed):
     with pytest.raises(FetchError) as raised:
         await find_source(outside, typed)
     assert raised.value.problem is Problem.BAD_ADDRESS
+
+
+async def test_a_sites_posts_are_preferred_to_its_comments(site, outside):
+    feeds = [site.serve(path, rss()) for path in ("/comments/feed", "/posts")]
+    head = "".join(f'<link type="application/rss+xml" href="{feed}">' for feed in feeds)
+    assert (await find_source(outside, site.serve("/", f"<html><head>{head}"))).address == feeds[1]

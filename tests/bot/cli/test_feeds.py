@@ -7,7 +7,7 @@ from nightlight.core.store.schema import cases
 from sqlalchemy import update
 
 from tests.scenarios.world import ORDINARY, RISK, RISK_ZH
-from tests.web.site import Answer, item, rss, status
+from tests.web.site import Answer, article, item, rss, searxng, status
 
 
 def test_feeds_are_added_crawled_paused_and_removed(nightlight, site):
@@ -70,6 +70,17 @@ def test_a_silenced_author_leaves_the_report_the_crawls_and_the_searches(nightli
     assert nightlight(*undo).code == 0
     assert "@ann" in nightlight("search", "tired").out
     assert "is not silenced" in nightlight(*undo).err
+
+
+def test_a_silenced_post_is_not_found_again_on_a_page_that_names_no_author(nightlight, site, monkeypatch):
+    page = site.serve("/post", article(RISK))
+    site.serve("/search", searxng([(page, "Tuesday", "…")]))
+    monkeypatch.setenv("NIGHTLIGHT_SEARXNG_URL", site.url)
+    nightlight("feeds", "add", site.serve("/feed", rss(item(RISK, page, "Ann"))))
+    nightlight("feeds", "crawl")
+    assert page in nightlight("search", "tired").out
+    nightlight("feeds", "silence", "Ann")
+    assert page not in nightlight("search", "tired").out
 
 
 def test_namesakes_on_two_sites_are_silenced_one_at_a_time(nightlight, site):
