@@ -28,6 +28,7 @@ class Trouble(StrEnum):
     NOBODY_ON_DUTY = "nobody_on_duty"
     ENCODER_MISSING = "encoder_missing"
     DETECTOR_FAILED = "detector_failed"
+    MESSAGE_SKIPPED = "message_skipped"
 
     @property
     def blinds(self) -> bool:

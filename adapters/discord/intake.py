@@ -61,7 +61,7 @@ class Intake:
     async def _screen_all(self) -> None:
         while self._waiting:
             batch = list(islice(self._waiting, BATCH))
-            await screen_all(self._host.screen, [message for message, _ in batch if message])
+            await screen_all(self._host, [message for message, _ in batch if message])
             for _ in batch:
                 if cursor := self._waiting.popleft()[1]:
                     read = self._unsaved.setdefault(cursor.chat, {})

@@ -53,13 +53,11 @@ class Intake:
             return
         authors = {message.author.id for message in run}
         await take_effect(self.exchanges.bearing_on(authors), deadline - time.monotonic())
-        await screen_all(self._screen_where_moved, run)
+        await screen_all(self._host, run, self._where_moved)
 
-    async def _screen_where_moved(self, run: Sequence[Message]) -> None:
-        moves = self._platform.moves
-        await self._host.screen(
-            [replace(one, chat=moves[one.chat]) if one.chat in moves else one for one in run]
-        )
+    def _where_moved(self, message: Message) -> Message:
+        new_chat = self._platform.moves.get(message.chat)
+        return replace(message, chat=new_chat) if new_chat else message
 
     async def _note_presence(self, event: Presence) -> None:
         if event.basic_group and not event.present:

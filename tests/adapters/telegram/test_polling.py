@@ -42,7 +42,7 @@ async def test_malformed_updates_block_nothing_and_leave_no_words_in_the_log(wor
     assert "my secret" not in caplog.text
 
 
-async def test_a_message_that_breaks_screening_takes_no_other_with_it(world, server, monkeypatch):
+async def test_a_message_that_breaks_screening_takes_no_other_and_is_reported(world, server, monkeypatch):
     real = world.service.screen
 
     async def screen(messages):
@@ -55,6 +55,7 @@ async def test_a_message_that_breaks_screening_takes_no_other_with_it(world, ser
             server.say(world.group, world.people["member"], text)
     await world.settle()
     assert len(world.cards("admin")) == 1
+    assert any("kept me from reading a message" in one.text for one in world.inbox("admin"))
 
 
 async def test_outages_a_rival_and_a_webhook_are_survived_and_logged(world, server, caplog):
