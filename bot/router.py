@@ -52,7 +52,7 @@ class Router:
         """Never raises: whatever goes wrong, the person still gets an answer and crisis lines."""
         words = wording(language_of(invocation.locale) or "en")
         try:
-            return await self._route(self._resume(_unpack_start_link(invocation)), words)
+            return await self._route(self._resume(invocation), words)
         except Exception as error:
             log_fault(log, "answering a command", error)
             return _with_crisis_lines(words, None, "general.failed", invocation.pressed)
@@ -71,9 +71,13 @@ class Router:
             if invocation.chat is not None:
                 return Reply()
             command, number = self._commands["message"], ""
+        # A button can name any community, so one that it names is used only where rights are checked.
+        number = number if command.scope is Scope.COMMUNITY else ""
         community = await self._named_community(invocation, number)
         if command.metered and not self._within_limit(invocation):
-            return _with_crisis_lines(words, community, "general.too_fast", invocation.pressed)
+            return _with_crisis_lines(
+                words, None if number else community, "general.too_fast", invocation.pressed
+            )
         if invocation.chat is None and not invocation.pressed:
             await note_reachable(self._desk, invocation.platform, invocation.user)
         rights = Rights.OUTSIDER
@@ -142,18 +146,6 @@ class Router:
         name, _, number = invocation.name.partition(":")
         waiting = self._desk.drafts.find(invocation, invocation.args) if name == "which" else None
         return replace(waiting, name=f"{waiting.name}:{number}") if waiting else invocation
-
-
-def _unpack_start_link(invocation: Invocation) -> Invocation:
-    """The payload "privacy-3" opens `privacy` in community 3. Any other is for the `start` command."""
-    name, _, number = invocation.args.partition("-")
-    if invocation.name == "start" and name in _LINKABLE and number.isdigit():
-        return replace(invocation, name=f"{name}:{number}", args="")
-    return invocation
-
-
-# Anyone can send someone a link, so a link may only ever show things.
-_LINKABLE = ("help", "privacy", "selfcheck")
 
 
 def _with_crisis_lines(words: Wording, community: Community | None, key: str, pressed: bool) -> Reply:

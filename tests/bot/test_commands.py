@@ -188,6 +188,14 @@ async def test_one_community_cannot_reach_another_whatever_a_button_says(world, 
     assert "I don't read" in text_of(await invoke(world, "member", name, token, pressed=True))
 
 
+async def test_a_forged_button_shows_no_outsider_a_communitys_own_crisis_lines(world):
+    await world.command("admin", "settings", "lines Night porter, extension 4242")
+    del world.platform.people["other"]
+    for name in ["help:1", "check:1", "forget:1"] + ["privacy:1"] * 20:
+        assert "4242" not in text_of(await invoke(world, "other", name, pressed=True))
+    assert "4242" in text_of(await invoke(world, "member", "help"))
+
+
 async def test_past_twenty_commands_a_minute_crisis_lines_and_case_buttons_still_work(world):
     await world.say("member", RISK)
     for _ in range(20):
