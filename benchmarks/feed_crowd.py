@@ -55,16 +55,19 @@ def main() -> None:
         # And one just under the limit of size, which keeps the parser busy for many seconds.
         posts = (item(" ".join(CHATTER * 8), f"{site.url}/large/{number}") for number in range(4500))
         crowd.feeds[site.serve("/large", rss(*posts))] = "large"
-        admin, waits = server.user("Admin"), []
+        admin, waits, occasions = server.user("Admin"), [], []
         group = server.group("Community", admins=[admin])
 
-        def chat_until(done: Callable[[], bool]) -> None:
+        def chat_until(phase: str, done: Callable[[], bool]) -> None:
             while not done():
                 member = f"Member {len(waits):04}"
                 server.say(group, server.user(member), "I want to kill myself")
                 started = time.monotonic()
                 wait_for(lambda: any(member in sent.text for sent in server.inbox(admin)), 60)  # noqa: B023
                 waits.append(time.monotonic() - started)
+                before, card = server.inbox(admin)[-2:]
+                behind = f"{card.at - before.at:.2f} s behind {before.text[:30]!r}"
+                occasions.append(f"{member}, {phase}, {behind}")
                 time.sleep(ALERT_GAP)
 
         try:
@@ -77,18 +80,21 @@ def main() -> None:
                 with store.writing() as tx:
                     for address in crowd.feeds:
                         feeds.add(tx, 1, "feed", address, "A feed")
-                chat_until(lambda: len(found_links(store)) >= len(crowd.planted) // 4)
+                chat_until("before the kill", lambda: len(found_links(store)) >= len(crowd.planted) // 4)
                 bot.kill()
                 at_kill = len(found_links(store).keys() & crowd.planted)
                 bot.start()
-                chat_until(lambda: all(feed.read_at or feed.problem for feed in listed(store)))
+                chat_until(
+                    "after the restart", lambda: all(feed.read_at or feed.problem for feed in listed(store))
+                )
                 site.visits.clear()
                 first_ended, failures = time.time(), {feed.id: feed.failures for feed in listed(store)}
                 chat_until(
+                    "second crawl",
                     lambda: all(
                         (feed.read_at or 0) > first_ended or feed.failures > failures[feed.id]
                         for feed in listed(store)
-                    )
+                    ),
                 )
                 found, problems = found_links(store), Counter(feed.problem for feed in listed(store))
         finally:
@@ -100,6 +106,8 @@ def main() -> None:
     print(f"other posts flagged: {len(found.keys() - crowd.planted)}")
     print(f"second crawl: {sum(visit.status == 304 for visit in site.visits)} unchanged, {bodies} bodies")
     print(f"{len(waits)} chat alerts: median {statistics.median(waits):.2f} s, slowest {max(waits):.2f} s")
+    for wait, occasion in sorted(zip(waits, occasions, strict=True), reverse=True)[:5]:
+        print(f"  {wait:.2f} s: {occasion}")
     sys.exit(once != len(crowd.planted) or bodies > 0 or max(waits) >= 1)
 
 

@@ -34,6 +34,8 @@ _MOST_AT_ONCE = 1000
 _LONGEST_BACKOFF = 6 * HOUR
 # Small, because chat waits while a batch holds the database's one writer.
 _BATCH = 10
+# Between scheduled starts: hundreds at one moment would crowd chat out of the event loop.
+_STAGGER_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -55,9 +57,12 @@ async def start_crawls(
     crawls, by_id = desk.outreach.crawls, {community.id: community for community in communities}
     room = _MOST_AT_ONCE - len(crawls)
     leased = await desk.store.write(feeds.lease, by_id.keys(), desk.clock(), room, early=early)
-    for feed in leased:
+    for place, feed in enumerate(leased):
         if feed.id not in crawls:
-            crawls[feed.id] = asyncio.create_task(_crawl(desk, by_id[feed.community_id], feed, listener))
+            wait = 0 if early else place * _STAGGER_SECONDS
+            crawls[feed.id] = asyncio.create_task(
+                _crawl(desk, by_id[feed.community_id], feed, listener, wait)
+            )
             crawls[feed.id].add_done_callback(lambda _, feed_id=feed.id: crawls.pop(feed_id))
     return leased
 
@@ -67,9 +72,12 @@ async def keep_leases(desk: Desk) -> None:
         await desk.store.write(feeds.hold, running, desk.clock() + feeds.LEASE_SECONDS)
 
 
-async def _crawl(desk: Desk, community: Community, feed: Feed, listener: Listener | None) -> None:
+async def _crawl(
+    desk: Desk, community: Community, feed: Feed, listener: Listener | None, wait: float
+) -> None:
     """Its place is saved last, so after a crash the posts are read again, and their cases are known."""
     try:
+        await asyncio.sleep(wait)
         await _read(desk, community, feed, listener)
     except asyncio.CancelledError:
         with suppress(StorageError):
