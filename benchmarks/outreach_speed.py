@@ -13,11 +13,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 
 from tests.web.crowd import PLANTED
 from tests.web.site import Answer, Site, article, item, rss, searxng
+from tests.workbooks import save_workbook
 
 PROGRAM = Path(sys.executable).with_name("nightlight")
 # Each answer takes as long as a nearby server's.
@@ -60,21 +61,22 @@ def scan(folder: Path, corpora: Path) -> None:
 
 
 def formats(folder: Path, corpora: Path) -> None:
-    """The same short text throughout, so that reading is most of the work."""
-    from openpyxl import Workbook
+    """Short, distinct texts by a thousand users, so that reading is most of the work."""
+    names = "date", "from", "text"
 
-    cells = {"date": "2024-03-14T02:30:00", "from": "Ann", "text": "ok 好的"}
+    def rows(count: int) -> Iterator[tuple[str, ...]]:
+        return (("2024-03-14T02:30:00", f"User {n % 1000}", f"ok 明天再说吧 {n}") for n in range(count))
+
     for count in 100_000, 1_000_000:
         with (folder / "chat.csv").open("w", encoding="gbk", newline="") as out:
-            csv.writer(out).writerows([cells.keys(), *[cells.values()] * count])
-        (folder / "chat.jsonl").write_text(f"{json.dumps(cells)}\n" * count)
-        messages = ",\n".join([json.dumps(cells | {"id": 1, "type": "message"})] * count)
+            csv.writer(out).writerows(chain([names], rows(count)))
+        lines = [json.dumps(dict(zip(names, row, strict=True))) for row in rows(count)]
+        (folder / "chat.jsonl").write_text("\n".join(lines))
+        messages = ",\n".join(
+            f'{{"id": 1, "type": "message", "from_id": "user1", {line[1:]}' for line in lines
+        )
         (folder / "result.json").write_text(f'{{"name": "Chat", "messages": [\n{messages}]}}')
-        book = Workbook(write_only=True)
-        sheet = book.create_sheet()
-        for number in range(count + 1):
-            sheet.append(list(cells.values() if number else cells))
-        book.save(folder / "chat.xlsx")
+        save_workbook(folder / "chat.xlsx", chain([names], rows(count)))
         for name in "chat.csv", "chat.jsonl", "result.json", "chat.xlsx":
             run(f"scan, {name}, {count:,} rows", "scan", folder / name, encoder="off")
 
