@@ -4,13 +4,13 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
 from operator import itemgetter
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
 from ...text.characters import HAN
 from .fillers import Fillers, without_fillers
+from .sieve import Sieve
 from .terms import CUE_KINDS, Match, Term
 
 _Span = tuple[int, int]
@@ -72,14 +72,10 @@ class Scanner:
                 use = anywhere if spelling == marked else (number, marked[0] == "^", marked[-1] == "$")
                 spellings[spelling].append(use)
         self._uses = list(spellings.values())
-        # By spelling: the parts that it can be, and those that each telling term keyed on it needs.
-        self._parts = [tuple(use[0] for use in uses) for uses in self._uses]
-        needs = {key: [frozenset(parts) for _, parts in keyed] for key, keyed in self._telling_terms.items()}
-        self._needs = {
-            at: needed
-            for at, parts in enumerate(self._parts)
-            if (needed := [one for part in parts for one in needs.get(part, ())])
-        }
+        self._sieve = Sieve(
+            (numbers for keyed in self._telling_terms.values() for _, numbers in keyed),
+            (tuple(use[0] for use in uses) for uses in self._uses),
+        )
         self._automaton = AhoCorasick(spellings, implementation=Implementation.ContiguousNFA)
 
     def find(self, text: str) -> list[Match]:
@@ -101,16 +97,12 @@ class Scanner:
 
     def _tells(self, text: str) -> bool:
         hits = self._hits(text)
-        spellings = set(map(_SPELLING, hits))
-        keys = spellings & self._needs.keys()
-        if not keys:
-            return False
         # Most texts hold one part of a term and lack the others, or hold it inside a word.
-        complete = set(chain.from_iterable(map(self._parts.__getitem__, spellings))).issuperset
-        keys = {key for key in keys if any(map(complete, self._needs[key]))}
-        if not (keys and any(at in keys and stands_alone(text, start, end) for at, start, end in hits)):
-            return False
-        return any(self._matches(text, hits, self._telling_terms))
+        return (
+            self._sieve.passes(map(_SPELLING, hits))
+            and self._sieve.passes(at for at, start, end in hits if stands_alone(text, start, end))
+            and any(self._matches(text, hits, self._telling_terms))
+        )
 
     def _matches(
         self, text: str, hits: list[_Hit], terms: dict[int, list[tuple[Term, list[int]]]]
