@@ -1,9 +1,9 @@
 """Huang et al.'s second stage: a doubtful post is weighed with its author's other recent posts."""
 
 import math
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from ..assessment import Assessment, Post, Reason, Thresholds
@@ -12,7 +12,7 @@ from .habits import PacedPost
 from .stack import PRESET_SCORES, logit, sigmoid
 
 _RECENT, _DAY = timedelta(days=14), timedelta(days=1)
-_MOST_POSTS, _MOST_AUTHORS = 20, 100_000
+_MOST_POSTS, _MOST_AUTHORS = 20, 20_000
 _CANDIDATE_SCORE = PRESET_SCORES[0]
 _COEFFICIENT_THRESHOLD = 0.25
 # The most that a history adds: it lifts what `sensitive` would flag to what `balanced` does.
@@ -21,8 +21,9 @@ _MOST_LIFT = -logit(_CANDIDATE_SCORE)
 
 @dataclass(slots=True)
 class _History:
-    times: deque[datetime] = field(default_factory=lambda: deque(maxlen=_MOST_POSTS))
-    concerns: deque[tuple[datetime | None, float]] = field(default_factory=lambda: deque(maxlen=_MOST_POSTS))
+    # Tuples, since an empty deque takes 600 bytes and most authors post once.
+    times: tuple[datetime, ...] = ()
+    concerns: tuple[tuple[datetime | None, float], ...] = ()
 
 
 class Histories:
@@ -35,8 +36,8 @@ class Histories:
         """The post with its author's pace: the day's posts against their daily average."""
         if not (post.user and post.time):
             return post
-        time, times = post.time.replace(tzinfo=None), self._of(post.user).times
-        times.append(time)
+        time, history = post.time.replace(tzinfo=None), self._of(post.user)
+        times = history.times = (*history.times, time)[-_MOST_POSTS:]
         days = (max(times) - min(times)) / _DAY
         if days < 2:
             return post
@@ -48,9 +49,10 @@ class Histories:
     def weigh(self, post: Post, assessment: Assessment) -> Assessment:
         if not post.user:
             return assessment
-        time, concerns = post.time and post.time.replace(tzinfo=None), self._of(post.user).concerns
+        time, history = post.time and post.time.replace(tzinfo=None), self._of(post.user)
+        concerns = history.concerns
         recent = [concern for then, concern in concerns if not (time and then) or abs(time - then) <= _RECENT]
-        concerns.append((time, max(assessment.score, assessment.distress)))
+        history.concerns = (*concerns, (time, max(assessment.score, assessment.distress)))[-_MOST_POSTS:]
         # Counting one more, calm post keeps a single earlier one from deciding alone.
         coefficient = sum(recent) / (len(recent) + 1)
         if assessment.score < _CANDIDATE_SCORE or coefficient < _COEFFICIENT_THRESHOLD:
