@@ -8,10 +8,11 @@ from ...core.cases.casework import act
 from ...core.cases.lifecycle import Attended, Claimed, Closed, Event, HandedOver
 from ...core.chat import Origin, Reply, Rights
 from ...core.command import Option
-from ...core.store import audit, cases, members
+from ...core.store import audit, cases
 from ...core.store.transaction import Transaction
 from ..access import rights_of
 from ..cards.case import clip
+from ..feeds.silence import silence
 from .changes import record
 from .declaration import Call, Command, action
 from .guidance import guidance_card
@@ -104,14 +105,11 @@ async def write_note(call: Call, case: Case, text: str) -> Reply:
 
 @on_case(open_only=True)
 async def do_not_contact(call: Call, case: Case, _: str) -> Reply:
-    author = case.subject
-    if author is None or case.origin is not Origin.FEED:
+    if case.subject is None or case.origin is not Origin.FEED:
         return call.words.toast("general.expired")
 
-    def silence(tx: Transaction) -> None:
-        members.choose(tx, call.community, author.id, opted_out=True)
-
-    await apply(call, case, Closed(Status.RESOLVED, call.user), "silenced", silence)
+    closed = Closed(Status.RESOLVED, call.user)
+    await apply(call, case, closed, "silenced", lambda tx: silence(tx, call.community, case))
     return call.words.toast("casework.silenced")
 
 

@@ -8,7 +8,7 @@ from nightlight.core.store import cases, communities, feeds
 from tests.scenarios.console import ConsoleWorld
 from tests.scenarios.world import DISTRESS, ORDINARY, RISK, URGENT
 from tests.web.crowd import serve_crowd
-from tests.web.site import Answer, article, item, rss
+from tests.web.site import Answer, article, item, rss, searxng
 
 
 def found_links(world):
@@ -81,6 +81,20 @@ async def test_only_a_fresh_urgent_post_alerts_and_only_those_who_read_feeds(wor
     digest = world.inbox("second")[-1]
     assert len(digest.buttons) == 4
     assert digest.text.index("Urgent") < digest.text.index("Risk") < digest.text.index("Distress")
+
+
+async def test_a_silenced_post_stays_out_of_a_search_whose_page_names_no_author(world, site):
+    silenced, other = site.serve("/ann", article(URGENT)), site.serve("/bo", article(RISK))
+    posts = [item(ORDINARY, f"{site.url}/first", "Di")]
+    await follow(world, site, posts)
+    posts.append(item(URGENT, silenced, "Ann"))
+    await world.wait(12)
+    await world.press("second", world.cards("second")[0], "Do not contact")
+
+    site.serve("/search", searxng([(silenced, "A blog", "…"), (other, "A blog", "…")]))
+    [card] = await world.command("admin", "search", "tired")
+    assert "Risk" in card.text
+    assert "Urgent" not in card.text
 
 
 async def test_a_page_that_fails_for_now_is_downloaded_by_a_later_crawl(world, site):
