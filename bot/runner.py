@@ -1,6 +1,7 @@
 """Running Nightlight as a bot of its own, on every platform that has a token."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Coroutine
@@ -44,6 +45,8 @@ async def _serve(service: Service, settings: Settings) -> None:
     assert main is not None
     with suppress(NotImplementedError):  # Windows has no such signal.
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, main.cancel)
+    # What is loaded by now stays for good, and going through it at each full collection would stall chat.
+    gc.freeze()
     service.start()
     try:
         # A connection returns only by failing for good. Going on with the other would hide that.
