@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: bench bench-faults bench-outreach bench-quality corpora demo model test lint
+.PHONY: adapter bench bench-faults bench-outreach bench-quality corpora demo model test lint
 
 demo: $(READY)
 	@$(BIN)/nightlight demo
@@ -20,7 +20,15 @@ lint: $(READY)
 corpora:
 	@test -d "$(CORPORA)" || { echo "Usage: make $(MAKECMDGOALS) CORPORA=FOLDER"; exit 2; }
 
-# About five minutes.
+# About half an hour. PyTorch gets a place of its own, since CTranslate2 would import it at every start.
+adapter: corpora $(READY)
+	$(PYTHON) -m venv .venv/adapt
+	.venv/adapt/bin/pip install --quiet --constraint constraints.txt --editable '.[adapt]' pytest pytest-asyncio pytest-timeout
+	.venv/adapt/bin/pytest -q --noconftest tests/core/train/test_adaptation.py
+	.venv/adapt/bin/python -m nightlight.core.train.shipped_adapter "$(CORPORA)"
+	$(MAKE) model
+
+# About ten minutes.
 model: corpora $(READY)
 	$(BIN)/python -m nightlight.core.train.shipped "$(CORPORA)"
 	$(BIN)/python -m benchmarks.quality "$(CORPORA)" --record

@@ -79,7 +79,8 @@ def main() -> None:
     parser.add_argument("--record", action="store_true", help="store the recall with the shipped model")
     arguments = parser.parse_args()
 
-    model, encoder = Model.load(SHIPPED), Encoder()
+    model = Model.load(SHIPPED)
+    encoder = Encoder(model.adapter)
     detectors = Detector(model, encoder), Detector(model), Detector.load_rules()
     phrases = (
         (arguments.corpora / "peers" / "srl-ideation.txt").read_text(encoding="utf-8").lower().splitlines()

@@ -106,14 +106,18 @@ class Cascade:
         """Start the encoder on what is left, and return a call that adds its votes."""
         stage = self._weights.encoder
         read = (vote for result in results if isinstance(result, list) for vote in result)
-        votes = [vote for vote in read if stage and vote.raw[ALERT] >= stage.gate[vote.passage.language]]
-        if not (stage and self._encoder and votes):
+        asked = [
+            (vote, svm)
+            for vote in read
+            if stage and (svm := stage.svm_for(vote.passage.language, vote.raw[ALERT]))
+        ]
+        if not (stage and self._encoder and asked):
             return lambda: results
-        collect = self._encoder.begin([vote.passage.text for vote in votes], pool)
+        collect = self._encoder.begin([vote.passage.text for vote, _ in asked], pool)
 
         def finish() -> list[Result]:
-            for vote, vector in zip(votes, collect(), strict=True):
-                vote.margins["embedding"] = stage.svm.margins(vector)
+            for (vote, svm), vector in zip(asked, collect(), strict=True):
+                vote.margins["embedding"] = svm.margins(vector)
                 vote.raw = stage.stack.logits(stack_inputs(vote.passage, vote.margins), vote.passage.language)
             return results
 

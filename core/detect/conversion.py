@@ -1,7 +1,6 @@
 """Turns the published BERT weights into an 8-bit CTranslate2 model, with no PyTorch."""
 
 import json
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +8,20 @@ import numpy as np
 from ctranslate2.specs import common_spec, model_spec, transformer_spec
 from safetensors import safe_open
 
-CONFIG, PIECES, WEIGHTS = SOURCE_FILES = ("config.json", "sentencepiece.bpe.model", "model.safetensors")
+from .adapter import Adapter
+from .encoder_sources import CONFIG, WEIGHTS
+
 _SPECIAL = ["<s>", "<pad>", "</s>", "<unk>"]
 _WORDS = "embeddings.word_embeddings.weight"
 
 
-def convert(source: Path, target: Path, layers: int) -> None:
-    """Write the first `layers` layers of the model in `source` to the empty folder `target`."""
+def convert(source: Path, target: Path, adapter: Adapter | None) -> None:
+    """Write the model in `source` to the empty folder `target`."""
     config = json.loads((source / CONFIG).read_text(encoding="utf-8"))
     with safe_open(source / WEIGHTS, "numpy") as file:
         weights = {name: file.get_tensor(name) for name in file.offset_keys() if name != _WORDS}
+    if adapter:
+        adapter.apply(weights)
 
     def fill_norm(spec: Any, name: str) -> None:
         spec.gamma, spec.beta = weights[f"{name}.LayerNorm.weight"], weights[f"{name}.LayerNorm.bias"]
@@ -28,7 +31,7 @@ def convert(source: Path, target: Path, layers: int) -> None:
         spec.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
 
     encoder: Any = transformer_spec.TransformerEncoderSpec(
-        layers,
+        config["num_hidden_layers"],
         config["num_attention_heads"],
         pre_norm=False,
         activation=common_spec.Activation.GELU,
@@ -63,7 +66,6 @@ def convert(source: Path, target: Path, layers: int) -> None:
         model_spec.NumpyVariable, _quantised_words(source / WEIGHTS, config["vocab_size"])
     )
     model.save(str(target))
-    shutil.copyfile(source / PIECES, target / PIECES)
 
 
 def _quantised_words(path: Path, count: int, step: int = 20_000) -> tuple[np.ndarray, np.ndarray]:

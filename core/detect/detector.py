@@ -59,7 +59,7 @@ class Detector:
         try:
             if model.card["encoder"] != Encoder.name:
                 raise ModelError("the model was fitted with another encoder; run `nightlight train` again")
-            return cls(model, Encoder(encoder_dir))
+            return cls(model, Encoder(model.adapter, encoder_dir))
         except ModelError as error:
             detector = cls(model)
             detector.encoder_problem = str(error)

@@ -1,4 +1,4 @@
-"""Gets the sentence encoder onto the disk, once."""
+"""Gets a sentence encoder onto the disk, once."""
 
 import hashlib
 import os
@@ -9,21 +9,16 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from ..errors import ModelError
-
-REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
-WEIGHTS_SHA256 = "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"
-LAYERS = 12
-NAME = f"minilm-{REVISION[:8]}-{LAYERS}-layers-int8"
+from .adapter import Adapter
+from .encoder_sources import WEIGHTS, Source
 
 
-def prepared(folder: Path | None) -> Path:
-    """The converted encoder's folder, made first if need be."""
-    folder = Path(folder or os.environ.get("NIGHTLIGHT_ENCODER_DIR") or user_cache_path("nightlight"))
-    target = folder.expanduser() / NAME
+def prepared(source: Source, adapter: Adapter | None, folder: Path | None) -> Path:
+    """The folder of the converted encoder, made first if need be."""
+    target = encoder_folder(folder) / (f"{source.label}-{adapter.digest[:8]}" if adapter else source.label)
     if not target.is_dir():
         try:
-            _prepare(target)
+            _prepare(source, adapter, target)
         except OSError as error:
             raise ModelError(
                 f"the encoder cannot be stored in {target.parent} ({error.strerror}); "
@@ -32,54 +27,68 @@ def prepared(folder: Path | None) -> Path:
     return target
 
 
-def _prepare(target: Path) -> None:
+def encoder_folder(given: Path | None = None) -> Path:
+    return Path(
+        given or os.environ.get("NIGHTLIGHT_ENCODER_DIR") or user_cache_path("nightlight")
+    ).expanduser()
+
+
+def published(source: Source, folder: Path) -> Path:
+    """Where the publisher's files are: in the folder if they were put there, else in the hub's cache."""
+    files = folder / source.name if (folder / source.name).exists() else _download(source)
+    if not all((files / name).exists() for name in source.files) or not _is_pinned(source, files):
+        raise ModelError(
+            f"{files} does not hold the encoder whole; put there {', '.join(source.files)} "
+            f"from {source.repository} at {source.revision[:8]}, or delete that folder"
+        )
+    return files
+
+
+def _prepare(source: Source, adapter: Adapter | None, target: Path) -> None:
     from filelock import FileLock
 
-    from .conversion import SOURCE_FILES, WEIGHTS, convert
+    from .conversion import convert
 
-    folder = target.parent
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / f"{NAME}.lock"):
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{target}.lock"):
         if target.is_dir():
             return
-        source = folder if (folder / WEIGHTS).exists() else _download(SOURCE_FILES)
-        if not all((source / name).exists() for name in SOURCE_FILES) or not _is_pinned(source / WEIGHTS):
-            raise ModelError(
-                f"{source} does not hold the encoder whole; put there {', '.join(SOURCE_FILES)} "
-                f"from {REPOSITORY} at {REVISION[:8]}, or delete {WEIGHTS}"
-            )
+        files = published(source, target.parent)
         # The folder gets its name last, so a kill leaves nothing that looks finished.
-        staging = folder / f"{NAME}.partial"
+        staging = Path(f"{target}.partial")
         shutil.rmtree(staging, ignore_errors=True)
         staging.mkdir()
-        convert(source, staging, LAYERS)
+        convert(files, staging, adapter)
+        shutil.copyfile(files / source.vocabulary, staging / source.vocabulary)
         staging.rename(target)
 
 
-def _is_pinned(weights: Path) -> bool:
-    with weights.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() == WEIGHTS_SHA256
+def _is_pinned(source: Source, files: Path) -> bool:
+    with (files / WEIGHTS).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == source.weights_sha256
 
 
-def _download(names: tuple[str, ...]) -> Path:
+def _download(source: Source) -> Path:
     import huggingface_hub as hub
     from tqdm import tqdm
 
-    cached = [hub.try_to_load_from_cache(REPOSITORY, name, revision=REVISION) for name in names]
+    repository, revision, names = source.repository, source.revision, source.files
+    cached = [hub.try_to_load_from_cache(repository, name, revision=revision) for name in names]
     if all(isinstance(path, str) for path in cached):
         return Path(str(cached[0])).parent
     try:
         # One short try first: the download itself retries a dead network for minutes.
-        hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, names[0], revision=REVISION), timeout=5)
+        hub.get_hf_file_metadata(hub.hf_hub_url(repository, names[0], revision=revision), timeout=5)
         print(
-            "Downloading the sentence encoder (480 MB, once). NIGHTLIGHT_ENCODER=off skips it.",
+            f"Downloading the sentence encoder {source.name} ({source.megabytes} MB, once). "
+            "NIGHTLIGHT_ENCODER=off skips it.",
             file=sys.stderr,
         )
-        paths = [hub.hf_hub_download(REPOSITORY, name, revision=REVISION, tqdm_class=tqdm) for name in names]
+        paths = [hub.hf_hub_download(repository, name, revision=revision, tqdm_class=tqdm) for name in names]
     except Exception as error:  # The hub client lets through errors of several HTTP libraries.
         raise ModelError(
             f"the encoder could not be downloaded ({type(error).__name__}); check the network and the disk, "
-            f"set HF_ENDPOINT to a mirror, or put {', '.join(names)} from {REPOSITORY} in a folder "
-            "named by NIGHTLIGHT_ENCODER_DIR"
+            f"set HF_ENDPOINT to a mirror, or put {', '.join(names)} from {repository} in a folder "
+            f"{source.name} under NIGHTLIGHT_ENCODER_DIR"
         ) from error
     return Path(paths[0]).parent

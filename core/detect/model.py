@@ -1,4 +1,4 @@
-"""A trained model, and its folder: `model.json` and `weights.npz`, with no pickle."""
+"""A trained model, and its folder: `model.json` and NumPy archives, with no pickle."""
 
 import hashlib
 import io
@@ -12,7 +12,9 @@ import numpy as np
 
 from ...lexicons import FOLDER
 from ..errors import ConfigError, ModelError
+from .adapter import Adapter
 from .category_svm import CategorySvm
+from .embedding_svm import EmbeddingSvms
 from .linear import LinearSvm
 from .ngram_svm import NgramSvm
 from .stack import Calibration, Stack
@@ -21,7 +23,7 @@ from .word_lists import WordLists
 
 SHIPPED = FOLDER / "model"
 FORMAT = 1
-_CARD, _WEIGHTS = "model.json", "weights.npz"
+_CARD, _WEIGHTS, ADAPTER = "model.json", "weights.npz", "adapter.npz"
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,13 @@ class EncoderStage:
 
     # By language: the log-odds of an alert, by the other voters, from which a passage is embedded.
     gate: np.ndarray
-    svm: RbfSvm
+    svms: EmbeddingSvms
     stack: Stack
     calibration: Calibration
+
+    def svm_for(self, language: int, log_odds: float) -> RbfSvm | None:
+        """None if such a passage is not to be embedded."""
+        return self.svms.of(language) if log_odds >= self.gate[language] else None
 
 
 @dataclass(frozen=True)
@@ -55,16 +61,21 @@ class Model:
     categories: WordLists
     # What it was fitted with and on, and what was measured of it.
     card: dict[str, Any]
+    # The adapter travels with them too, unless they were fitted without the encoder.
+    adapter: Adapter | None = None
 
     def save(self, folder: Path) -> None:
         packed = io.BytesIO()
         lists = np.frombuffer(json.dumps(self.categories.lists, ensure_ascii=False).encode(), np.uint8)
         np.savez_compressed(packed, allow_pickle=False, lists=lists, **dict(_flatten(self.weights)))
-        card = {"format": FORMAT, **self.card, "sha256": hashlib.sha256(packed.getvalue()).hexdigest()}
-        files = {_WEIGHTS: packed.getvalue(), _CARD: f"{json.dumps(card, indent=2)}\n".encode()}
+        files = {ADAPTER: self.adapter.packed} if self.adapter else {}
+        files[_WEIGHTS] = packed.getvalue()
+        checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+        card = {"format": FORMAT, **self.card, "sha256": checksums}
+        files[_CARD] = f"{json.dumps(card, indent=2)}\n".encode()
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            # Both are written in full before either replaces an older model's file.
+            # All are written in full before any replaces an older model's file.
             for name, content in files.items():
                 (folder / f"{name}.partial").write_bytes(content)
             for name in files:
@@ -81,13 +92,12 @@ class Model:
                     f"the model in {folder} has format {card['format']}, and this Nightlight reads "
                     f"format {FORMAT}; run `nightlight train` again"
                 )
-            packed = (folder / _WEIGHTS).read_bytes()
-            if hashlib.sha256(packed).hexdigest() != card["sha256"]:
-                raise ModelError(_damaged(folder, f"{_WEIGHTS} does not match its checksum"))
             if missing := {"lexicons", "encoder", "habits"} - card.keys():
                 raise KeyError(missing)
-            arrays = dict(np.load(io.BytesIO(packed), allow_pickle=False))
-            return Model(_rebuild(Weights, arrays), WordLists(json.loads(arrays["lists"].tobytes())), card)
+            arrays = dict(np.load(io.BytesIO(_checked(folder, _WEIGHTS, card)), allow_pickle=False))
+            weights, categories = _rebuild(Weights, arrays), WordLists(json.loads(arrays["lists"].tobytes()))
+            adapter = Adapter(_checked(folder, ADAPTER, card)) if weights.encoder else None
+            return Model(weights, categories, card, adapter)
         except OSError as error:
             raise ModelError(
                 f"no model can be read in {folder} ({Path(error.filename).name}: {error.strerror}); point "
@@ -95,6 +105,13 @@ class Model:
             ) from error
         except (ValueError, KeyError, TypeError) as error:
             raise ModelError(_damaged(folder, f"{_CARD} does not describe it")) from error
+
+
+def _checked(folder: Path, name: str, card: dict[str, Any]) -> bytes:
+    content = (folder / name).read_bytes()
+    if hashlib.sha256(content).hexdigest() != card["sha256"][name]:
+        raise ModelError(_damaged(folder, f"{name} does not match its checksum"))
+    return content
 
 
 def _damaged(folder: Path, cause: str) -> str:

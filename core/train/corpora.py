@@ -9,6 +9,7 @@ from typing import Any
 from ...lexicons import FOLDER
 from ..assessment import Level, Post
 from ..errors import InputError
+from ..text import split_sentences
 from .examples import Example
 from .own_examples import read_tsv
 
@@ -53,10 +54,15 @@ def corpus_examples(corpora: Path) -> Iterator[Example]:
             if labels.exists()
             else {}
         )
+        by_sentence = any(part == "sentence" for _, part in relabelled)
         for row in read_corpus(corpora / "train" / f"{source}.jsonl"):
             text, digest = row["text"], _digest(row["text"])
             whole = relabelled.get((digest, "all")) or level_of(row)
-            for part, label in ((text, whole), (text.partition("\n")[0], relabelled.get((digest, "title")))):
+            parts = [(text, whole), (text.partition("\n")[0], relabelled.get((digest, "title")))]
+            if by_sentence:
+                sentences = (text[start:end].strip() for start, end in split_sentences(text))
+                parts += ((one, relabelled.get((_digest(one), "sentence"))) for one in sentences)
+            for part, label in parts:
                 if label and label != "skip":
                     yield Example(Post(part), Level(label), group=digest)
 

@@ -7,16 +7,23 @@ from pathlib import Path
 
 import numpy as np
 
+from ..detect.adapter import Adapter
 from ..detect.encoder import WIDTH, Encoder
+from ..detect.model import ADAPTER, SHIPPED
 
 _CHUNK = 1_000
 
 
 class RememberingEncoder(Encoder):
-    """Remembers in memory, or in the file `cache`, which holds digests and vectors but no text."""
+    """The encoder with the shipped adapter.
+
+    It remembers in memory, or in the file `cache`, which holds digests and vectors but no text.
+    """
 
     def __init__(self, folder: Path | None = None, cache: Path | None = None) -> None:
-        super().__init__(folder)
+        adapter = Adapter((SHIPPED / ADAPTER).read_bytes())
+        self._version = f"{self.name} {adapter.digest}"
+        super().__init__(adapter, folder)
         self._cache = sqlite3.connect(cache or ":memory:", timeout=60, check_same_thread=False)
         self._cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
 
@@ -37,4 +44,4 @@ class RememberingEncoder(Encoder):
         return row and row[0]
 
     def _key(self, text: str) -> bytes:
-        return hashlib.sha256(f"{self.name} {text}".encode(errors="replace")).digest()[:16]
+        return hashlib.sha256(f"{self._version} {text}".encode(errors="replace")).digest()[:16]

@@ -24,6 +24,8 @@ class Example:
     level: Level
     # Examples of one group stay in one fold. Without it, one author's do, or else copies of one text.
     group: str | None = None
+    # Whether a model wrote it, and not a person.
+    written: bool = False
 
 
 def check_labels(examples: Sequence[Example]) -> None:

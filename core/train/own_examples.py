@@ -20,7 +20,7 @@ def own_examples() -> list[Example]:
                 raise ConfigError(
                     f"{path}, line {number}: write one of {', '.join(Level)}, a tab, and the text"
                 )
-            examples.append(Example(Post(row["text"]), Level(row["label"]), _group(path)))
+            examples.append(Example(Post(row["text"]), Level(row["label"]), _group(path), written=True))
     return examples
 
 

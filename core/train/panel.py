@@ -9,21 +9,21 @@ import numpy as np
 from tqdm import tqdm
 
 from ..detect.category_svm import CategorySvm, category_features
+from ..detect.embedding_svm import EmbeddingSvms
 from ..detect.encoder import Encoder
 from ..detect.habits import HABITS, habit_features
 from ..detect.linear import ALERT
 from ..detect.ngram_svm import NgramSvm
 from ..detect.stack import stack_inputs
-from ..detect.svm import RbfSvm
 from ..detect.word_lists import WordLists, shipped_categories
-from .examples import FEWEST_ROWS, Example, assign_folds, targets_of, with_pace
+from .embedding_svm import fit_embeddings
+from .examples import FEWEST_ROWS, Example, targets_of, with_pace
 from .genetic import select_features
 from .ngram_svm import HuangFeatures
 from .selection import Selection, select_passages
 from .svm import Problem, cross_fit, fit_rbf
 
-_FOLDS = 5
-_SUPPORTS = {"categories": 400, "ngrams": 3_000, "embedding": 2_500}
+_SUPPORTS = {"categories": 400, "ngrams": 3_000}
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Panel:
     lists: WordLists
     categories: CategorySvm
     ngrams: NgramSvm
-    embedding: RbfSvm | None
+    embedding: EmbeddingSvms | None
     # The stack's inputs for each passage, and the heads' targets for each example.
     inputs: np.ndarray
     targets: np.ndarray
@@ -58,18 +58,13 @@ def fit_panel(examples: Sequence[Example], recipe: Recipe) -> Panel:
     examples = with_pace(examples)
     lists = recipe.categories or shipped_categories()
     with tqdm(desc="Training", total=4, leave=False, disable=not recipe.progress) as bar:
-        folds = assign_folds(examples, _FOLDS, recipe.seed)
-        selection = select_passages(examples, folds, recipe.ordinary, recipe.seed)
-        passages, problem = (
-            selection.passages,
-            Problem(selection.targets, folds[selection.origins], recipe.seed),
-        )
+        selection = select_passages(examples, recipe.ordinary, recipe.seed)
+        passages, problem = selection.passages, Problem(selection.targets, selection.folds, recipe.seed)
         margins, settings = dict(selection.margins), {}
         bar.update()
 
         def fit(voter: str, how: Any) -> Any:
-            fitted, margins[voter], setting = cross_fit(how, problem, _SUPPORTS[voter])
-            settings[voter] = setting._asdict()
+            fitted, margins[voter], settings[voter] = cross_fit(how, problem, _SUPPORTS[voter])
             bar.update()
             return fitted
 
@@ -81,17 +76,17 @@ def fit_panel(examples: Sequence[Example], recipe: Recipe) -> Panel:
         ngrams = fit("ngrams", HuangFeatures(passages, problem).fit)
         embedding = None
         if recipe.encoder:
-            vectors = recipe.encoder.embed([passage.text for passage in passages])
-            embedding = fit("embedding", partial(fit_rbf, vectors, problem))
+            embedding, margins["embedding"], by_language = fit_embeddings(recipe.encoder, passages, problem)
+            settings |= by_language
 
     inputs = [
         stack_inputs(passage, {voter: values[row] for voter, values in margins.items()})
         for row, passage in enumerate(passages)
     ]
-    notes = {"habits": _habits(examples), "settings": settings, "features_chosen": int(chosen.sum())}
-    return Panel(
-        recipe, selection, lists, categories, ngrams, embedding, np.array(inputs), targets_of(examples), notes
-    )
+    grid = {voter: setting._asdict() for voter, setting in settings.items()}
+    notes = {"habits": _habits(examples), "settings": grid, "features_chosen": int(chosen.sum())}
+    voters = categories, ngrams, embedding
+    return Panel(recipe, selection, lists, *voters, np.array(inputs), targets_of(examples), notes)
 
 
 def _habits(examples: Sequence[Example]) -> list[str]:

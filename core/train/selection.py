@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from zlib import crc32
 
 import numpy as np
 
@@ -13,15 +14,16 @@ from ..detect.rules import Rules
 from ..detect.word_svm import hash_words
 from ..text import normalise
 from ..text.segment import segment
-from .examples import UNASKED, Example, targets_of
+from .examples import UNASKED, Example, assign_folds, targets_of
 from .linear import cross_fit_linear
 from .svm import Problem
 
 # With ordinary chat to measure on: the share of it that passes for an alert, and for distress.
-_PASSING = {ALERT: 0.012, DISTRESS: 0.02}
+_PASSING = {"en": (0.012, 0.02), "zh": (0.012, 0.014)}
 # Without: the share of each head's own rows that may be cleared.
 _LOST = 0.005
 _LONGEST = 3_000
+_FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -36,11 +38,14 @@ class Selection:
     # The example that it came from, and whether it passed the gate.
     origins: np.ndarray
     admitted: np.ndarray
+    folds: np.ndarray
+    # Whether it is one of those that the English encoder is fine-tuned on.
+    tuning: np.ndarray
+    written: np.ndarray
 
 
-def select_passages(
-    examples: Sequence[Example], folds: np.ndarray, ordinary: Sequence[str], seed: int
-) -> Selection:
+def select_passages(examples: Sequence[Example], ordinary: Sequence[str], seed: int) -> Selection:
+    folds = assign_folds(examples, _FOLDS, seed)
     texts, targets = [normalise(example.post.text) for example in examples], targets_of(examples)
     heads = [text[:_LONGEST] for text in texts]
     problem, margins = Problem(targets, folds, seed), np.zeros(targets.shape)
@@ -73,9 +78,15 @@ def select_passages(
         "characters": np.array([candidate.margins for candidate in candidates]),
         "words": np.vstack(list(by_words)),
     }
-    return Selection(
-        first_pass, words, thresholds, passages, said, *map(np.array, (taught, origins, admitted))
-    )
+    tuning = [tunes(examples[row], passage.text) for passage, row in zip(passages, origins, strict=True)]
+    written = [examples[row].written for row in origins]
+    columns = map(np.array, (taught, origins, admitted, folds[list(origins)], tuning, written))
+    return Selection(first_pass, words, thresholds, passages, said, *columns)
+
+
+def tunes(example: Example, text: str) -> bool:
+    """Only the shipped model's rows have groups. A sixth of the groups is kept back, for the stack."""
+    return LANGUAGES[language_of(text)] == "en" and bool(example.group and crc32(example.group.encode()) % 6)
 
 
 def _teach(
@@ -100,13 +111,12 @@ def _teach(
 def _thresholds(
     margins: np.ndarray, targets: np.ndarray, first_pass: LinearSvm, ordinary: list[str]
 ) -> np.ndarray:
-    kept = [np.quantile(margins[targets[:, head] != 0, head], _LOST) - 0.05 for head in _PASSING]
+    kept = [np.quantile(margins[targets[:, head] != 0, head], _LOST) - 0.05 for head in (ALERT, DISTRESS)]
     # With few rows the lowest of them says little about the next, so the gate is never stricter than this.
     thresholds = np.tile(np.minimum(kept, -0.8), (len(LANGUAGES), 1))
     for language in range(len(LANGUAGES)):
         if texts := [text[:_LONGEST] for text in ordinary if language_of(text) == language]:
             usual = first_margins(first_pass, texts)
-            thresholds[language] = [
-                np.quantile(usual[:, head], 1 - share) for head, share in _PASSING.items()
-            ]
+            shares = enumerate(_PASSING[LANGUAGES[language]])
+            thresholds[language] = [np.quantile(usual[:, head], 1 - share) for head, share in shares]
     return thresholds

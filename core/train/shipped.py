@@ -30,11 +30,16 @@ def shipped_examples(corpora: Path) -> list[Example]:
     return [*distinct.values(), *again]
 
 
-def shipped_recipe(corpora: Path) -> Recipe:
+def ordinary_chat(corpora: Path) -> list[str]:
     rows = (row for name in ("en", "zh") for row in dev_rows(corpora, name, reserved=False))
-    ordinary = [row["text"] for row in rows if row["label"] == Level.NONE]
+    return [row["text"] for row in rows if row["label"] == Level.NONE]
+
+
+def shipped_recipe(corpora: Path) -> Recipe:
     cache = user_cache_path("nightlight", ensure_exists=True) / "shipped-embeddings.sqlite"
-    return Recipe(RememberingEncoder(cache=cache), ordinary=ordinary, progress=sys.stderr.isatty())
+    return Recipe(
+        RememberingEncoder(cache=cache), ordinary=ordinary_chat(corpora), progress=sys.stderr.isatty()
+    )
 
 
 if __name__ == "__main__":

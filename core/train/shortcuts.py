@@ -42,4 +42,4 @@ def _fragments(examples: Sequence[Example]) -> Iterator[Example]:
     for fragment, count in counts.items():
         text = fragment if fragment.isascii() else fragment.replace(" ", "")
         if count >= _COMMON and not Rules.load().read(text).cues:
-            yield Example(Post(text), Level.NONE)
+            yield Example(Post(text), Level.NONE, group=text)

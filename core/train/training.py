@@ -15,14 +15,15 @@ from ..detect.model import EncoderStage, Model, Weights
 from ..detect.passages import LANGUAGES
 from ..detect.rules import Rules
 from ..detect.stack import Calibration
-from .calibration import CLEARED, FEWEST_ORDINARY, by_f, by_rates, read_ordinary
+from .calibration import AIM_UNGATED, CLEARED, FEWEST_ORDINARY, by_f, by_rates, read_ordinary
 from .examples import Example, check_labels
 from .own_examples import own_examples
 from .panel import Panel, Recipe, fit_panel
 from .stacking import fit_stack, stacked
 
-# The share of ordinary chat that reaches the encoder, which costs as much as a hundred cleared messages.
-_EMBEDDED = 0.003
+# The share of ordinary chat that reaches the encoder, which costs as much as hundreds of cleared messages.
+# The English one finds more that the other voters do not.
+_EMBEDDED = {"en": 0.005, "zh": 0.002}
 # Without ordinary chat to measure on, only passages below these log-odds are spared it.
 _HOPELESS = -5.0
 _BORROWED = 500
@@ -45,6 +46,7 @@ def assemble(panel: Panel, without: Collection[str] = ()) -> Model:
     """Stack and calibrate the voters. Leaving some out shows what they add."""
     selection, recipe = panel.selection, panel.recipe
     inputs, targets = panel.inputs[selection.admitted], selection.targets[selection.admitted]
+    written = selection.written[selection.admitted]
     card = {
         "lexicons": {**lexicon_digests(), "categories": panel.lists.digest},
         "encoder": recipe.encoder and recipe.encoder.name,
@@ -57,7 +59,11 @@ def assemble(panel: Panel, without: Collection[str] = ()) -> Model:
         np.maximum.at(highest, selection.origins[selection.admitted], raw)
         return by_f(highest, panel.targets)
 
-    stack = fit_stack(inputs, targets, {*without, "embedding"})
+    def read(weights: Weights) -> tuple[np.ndarray, np.ndarray]:
+        cascade = Cascade(Model(weights, panel.lists, card), Rules.load(), recipe.encoder)
+        return read_ordinary(cascade, recipe.ordinary)
+
+    stack = fit_stack(inputs, targets, written, {*without, "embedding"})
     raw = stacked(stack, inputs)
     weights = Weights(
         selection.first_pass,
@@ -71,22 +77,23 @@ def assemble(panel: Panel, without: Collection[str] = ()) -> Model:
     )
     gate = np.full(len(LANGUAGES), _HOPELESS)
     if recipe.ordinary:
-        usual, languages = read_ordinary(
-            Cascade(Model(weights, panel.lists, card), Rules.load(), None), recipe.ordinary
-        )
+        usual, languages = read(weights)
         weights = replace(weights, calibration=by_rates(weights.calibration, usual, languages))
         for language in np.flatnonzero(np.bincount(languages) >= FEWEST_ORDINARY):
-            gate[language] = np.quantile(usual[languages == language, ALERT], 1 - _EMBEDDED)
-    if panel.embedding and "embedding" not in without:
-        stack = fit_stack(inputs, targets, without)
+            gate[language] = np.quantile(
+                usual[languages == language, ALERT], 1 - _EMBEDDED[LANGUAGES[language]]
+            )
+    if recipe.encoder and panel.embedding and "embedding" not in without:
+        # The English encoder is too sure of rows that it was tuned on, and the stack would trust it too much.
+        fair = ~selection.tuning[selection.admitted]
+        stack = fit_stack(inputs[fair], targets[fair], written[fair], without)
         raw = np.where(raw[:, [ALERT]] >= _HOPELESS, stacked(stack, inputs), raw)
         stage = EncoderStage(gate, panel.embedding, stack, by_example(raw))
         if recipe.ordinary:
-            cascade = Cascade(
-                Model(replace(weights, encoder=stage), panel.lists, card), Rules.load(), recipe.encoder
-            )
-            stage = replace(
-                stage, calibration=by_rates(stage.calibration, *read_ordinary(cascade, recipe.ordinary))
-            )
-        weights = replace(weights, encoder=stage)
+            usual, languages = read(replace(weights, encoder=stage))
+            # Behind its gate the encoder meets a dozen of these, too few to show how alerts fall off.
+            ungated = replace(stage, gate=np.full_like(gate, _HOPELESS))
+            usual[:, ALERT] = read(replace(weights, encoder=ungated))[0][:, ALERT]
+            stage = replace(stage, calibration=by_rates(stage.calibration, usual, languages, AIM_UNGATED))
+        return Model(replace(weights, encoder=stage), panel.lists, card, recipe.encoder.adapter)
     return Model(weights, panel.lists, card)

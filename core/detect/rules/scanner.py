@@ -64,13 +64,16 @@ class Scanner:
                 self._phrases[key].append((term, numbers))
             if is_telling(term):
                 self._telling_terms[key].append((term, numbers))
-        spellings: dict[str, list[_Use]] = defaultdict(list)
+        spellings: dict[str, tuple[_Use, ...]] = {}
+        # Most spellings have the same uses as many others, and sharing those saves 15 MB.
+        shared: dict[tuple[_Use, ...], tuple[_Use, ...]] = {}
         for part, number in parts.items():
             anywhere = (number, False, False)
             for marked in part:
                 spelling = marked.strip("^$")
                 use = anywhere if spelling == marked else (number, marked[0] == "^", marked[-1] == "$")
-                spellings[spelling].append(use)
+                uses = (*spellings.get(spelling, ()), use)
+                spellings[spelling] = shared.setdefault(uses, uses)
         self._uses = list(spellings.values())
         self._sieve = Sieve(
             (numbers for keyed in self._telling_terms.values() for _, numbers in keyed),

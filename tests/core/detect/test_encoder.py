@@ -3,12 +3,18 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from nightlight.core import Detector, Level
-from nightlight.core.detect.encoder_files import NAME
+from nightlight.core.detect.encoder_sources import CHINESE, ENGLISH
+from nightlight.core.detect.model import SHIPPED, Model
+from nightlight.core.train.embeddings import RememberingEncoder
 from nightlight.core.train.own_examples import own_examples
+from nightlight.core.train.panel import Recipe
+from nightlight.core.train.training import train
 
+NAME = f"{ENGLISH.label}-{Model.load(SHIPPED).adapter.digest[:8]}"
 LOAD = "from nightlight.core import Detector; d = Detector.load(); print(d.mode, d.encoder_problem)"
 
 
@@ -34,6 +40,17 @@ def test_the_encoder_votes_and_gives_the_same_result_alone_as_in_a_batch(full):
     assert full.assess_many(texts) == [full.assess(text) for text in texts]
 
 
+def test_a_model_of_one_language_keeps_its_adapter_and_still_reads_the_other(full, tmp_path):
+    rows = [replace(one, group=None) for one in own_examples()[::40] if one.post.text.isascii()]
+    train(rows, Recipe(RememberingEncoder(), genetic=False)).save(tmp_path)
+    assert Model.load(tmp_path).adapter == Model.load(SHIPPED).adapter
+    english, chinese = Detector.load(tmp_path).assess_many(["I really want to kill myself", "我真的不想活了"])
+    assert english.level.alerts
+    assert "embedding" in english.voters
+    assert chinese.cues
+    assert "embedding" not in chinese.voters
+
+
 def test_two_processes_and_the_remains_of_a_killed_one_end_with_one_encoder(full, tmp_path):
     (tmp_path / f"{NAME}.partial").mkdir()
     (tmp_path / f"{NAME}.partial" / "model.bin").write_text("cut short")
@@ -42,7 +59,7 @@ def test_two_processes_and_the_remains_of_a_killed_one_end_with_one_encoder(full
         subprocess.Popen([sys.executable, "-c", LOAD], env=environment, stdout=subprocess.PIPE) for _ in "12"
     ]
     assert [process.communicate()[0].split() for process in both] == [[b"encoder", b"None"]] * 2
-    assert [path.name for path in tmp_path.iterdir() if path.is_dir()] == [NAME]
+    assert {path.name for path in tmp_path.iterdir() if path.is_dir()} == {NAME, CHINESE.label}
 
 
 def test_when_the_hub_is_down_one_try_is_made_and_the_fix_is_named(site, tmp_path):
@@ -57,7 +74,7 @@ def test_when_the_hub_is_down_one_try_is_made_and_the_fix_is_named(site, tmp_pat
 @pytest.mark.parametrize(
     ("file", "cause"),
     [
-        ("model.safetensors", "does not hold the encoder whole"),
+        (f"{ENGLISH.name}/model.safetensors", "does not hold the encoder whole"),
         (f"{NAME}/model.bin", "delete"),
         ("", "writable"),
     ],

@@ -36,6 +36,7 @@ def test_a_model_is_small_and_holds_no_pickle():
         (shutil.rmtree, "no model can be read.*NIGHTLIGHT_MODEL_DIR"),
         (lambda folder: (folder / "weights.npz").unlink(), "weights.npz: No such file"),
         (lambda folder: (folder / "weights.npz").write_bytes(b"PK"), "damaged: weights.npz"),
+        (lambda folder: (folder / "adapter.npz").write_bytes(b"PK"), "damaged: adapter.npz"),
         (lambda folder: (folder / "model.json").write_text("{"), "damaged: model.json"),
         (lambda folder: (folder / "model.json").write_text("[]"), "damaged: model.json"),
         (lambda folder: edit_card(folder, format=99), "has format 99"),

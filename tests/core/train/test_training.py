@@ -93,3 +93,10 @@ def test_presets_calibrated_on_ordinary_chat_keep_their_rates_on_more_of_it():
     scores = np.array([sigmoid(calibration.logits(raw, 0)[0]) for raw in unseen[unseen[:, 0] > -3]])
     for threshold, rate in {0.7: 3, 0.5: 10, 0.3: 30}.items():
         assert rate / 4 < 10_000 * (scores >= threshold).sum() / len(unseen) <= rate
+
+
+def test_a_clump_of_alarming_rows_in_ordinary_chat_cannot_break_a_stated_rate():
+    seen = np.random.default_rng(0).logistic(-9, 0.3, size=(10_000, 3))
+    seen[:14] = np.linspace(3, 4, 14)[:, None]
+    calibration = by_rates(Calibration(np.tile([-1.0, 0, 1], (2, 3, 1))), seen, np.zeros(len(seen), int))
+    assert sum(calibration.logits(raw, 0)[0] >= 0 for raw in seen) == 10

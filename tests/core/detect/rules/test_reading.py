@@ -73,6 +73,8 @@ def test_each_level_in_each_language(text, expected):
     ("rule", "alerting", "quiet"),
     [
         ("negation", "I want to die", "I don't want to die"),
+        ("negation", "why did I not kill myself", "I did not kill myself"),
+        ("negation", "not a single day goes by where I don't want to die", "most days I don't want to die"),
         ("negation", "我想自杀", "我从来没想过自杀"),
         ("other_person", "I have been suicidal", "my cousin has been suicidal"),
         ("other_person", "我不想活了", "她不想活了"),
