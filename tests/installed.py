@@ -29,8 +29,8 @@ def check_files(name):
         missing := [file for file in sources if not (folder / file.relative_to(CHECKOUT / name)).exists()]
     ), missing
     for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-        # Only Alembic can run this one.
-        if not module.name.endswith("migrations.env"):
+        # Only Alembic can run the first, and the others need the `adapt` extra.
+        if not module.name.endswith(("migrations.env", "train.adaptation", "train.shipped_adapter")):
             importlib.import_module(module.name)
 
 
