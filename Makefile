@@ -35,7 +35,7 @@ model: corpora $(READY)
 
 # The benchmarks want a quiet machine. docs/benchmarks.md says what each measures.
 bench: corpora $(READY)
-	$(BIN)/python -m benchmarks.detector_speed "$(CORPORA)" --messages 0
+	$(BIN)/python -m benchmarks.detector_speed "$(CORPORA)"
 	$(BIN)/python -m benchmarks.load "$(CORPORA)"
 	$(BIN)/python -m benchmarks.commands
 

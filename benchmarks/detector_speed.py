@@ -1,14 +1,11 @@
-"""The detector's speed and memory, against the pipeline that a user would write with stock parts.
+"""The detector's speed, against the pipeline that a user would write with stock parts.
 
 python benchmarks/detector_speed.py CORPORA
 """
 
 import argparse
 import logging
-import os
 import random
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -23,16 +20,6 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.svm import LinearSVC
 
 ROUNDS = 4
-# Prints the resident MB after each tenth of the messages on standard input, each made distinct.
-MEMORY = """
-import sys
-from nightlight.core import Detector
-detector, texts = Detector.load(), sys.stdin.read().split("\\0")
-for tenth in range(10):
-    for start in range(0, int(sys.argv[1]) // 10, 100):
-        detector.assess_many(f"{texts[n % len(texts)]} {tenth}{n}" for n in range(start, start + 100))
-    print(next(int(line.split()[1]) // 1024 for line in open("/proc/self/status") if "VmRSS" in line))
-"""
 
 
 def baseline() -> Pipeline:
@@ -80,7 +67,6 @@ def race(runners: dict[str, Callable[[list[str]], object]], texts: list[str]) ->
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--messages", type=int, default=1_000_000, help="for the memory run; 0 skips it")
     arguments = parser.parse_args()
 
     texts, stock = ordinary_chat(arguments.corpora), baseline()
@@ -92,15 +78,6 @@ def main() -> None:
     print("One at a time")
     alone = {"baseline": lambda text: stock.predict([text]), **{one.mode: one.assess for one in detectors}}
     race({name: lambda part, run=run: list(map(run, part)) for name, run in alone.items()}, texts)
-
-    for switch in ("on", "off") if arguments.messages else ():
-        sizes = subprocess.check_output(
-            [sys.executable, "-c", MEMORY, str(arguments.messages)],
-            input="\0".join(texts),
-            encoding="utf-8",
-            env={**os.environ, "NIGHTLIGHT_ENCODER": switch, "PYTHONUTF8": "1"},
-        )
-        print(f"Resident MB over {arguments.messages:,} messages, encoder {switch}:", *sizes.split())
 
 
 if __name__ == "__main__":
