@@ -105,13 +105,13 @@ class Cascade:
     def _embed(self, results: list[Result], pool: Executor | None) -> Callable[[], list[Result]]:
         """Start the encoder on what is left, and return a call that adds its votes."""
         stage = self._weights.encoder
+        if not (stage and self._encoder):
+            return lambda: results
         read = (vote for result in results if isinstance(result, list) for vote in result)
         asked = [
-            (vote, svm)
-            for vote in read
-            if stage and (svm := stage.svm_for(vote.passage.language, vote.raw[ALERT]))
+            (vote, svm) for vote in read if (svm := stage.svm_for(vote.passage.language, vote.raw[ALERT]))
         ]
-        if not (stage and self._encoder and asked):
+        if not asked:
             return lambda: results
         collect = self._encoder.begin([vote.passage.text for vote, _ in asked], pool)
 

@@ -45,7 +45,7 @@ def _word_pieces(path: str) -> Tokenizer:
 
 
 def _sentence_pieces(path: str) -> Tokenizer:
-    """The same ids as the model's `tokenizer.json` gives, in a fifth of the memory."""
+    """The model's ids are SentencePiece's shifted by one, except for the unknown piece."""
     from sentencepiece import SentencePieceProcessor
 
     pieces, (start, end, unknown) = SentencePieceProcessor(path), (0, 2, 3)

@@ -78,6 +78,7 @@ def fit_panel(examples: Sequence[Example], recipe: Recipe) -> Panel:
         if recipe.encoder:
             embedding, margins["embedding"], by_language = fit_embeddings(recipe.encoder, passages, problem)
             settings |= by_language
+            bar.update()
 
     inputs = [
         stack_inputs(passage, {voter: values[row] for voter, values in margins.items()})
@@ -85,8 +86,9 @@ def fit_panel(examples: Sequence[Example], recipe: Recipe) -> Panel:
     ]
     grid = {voter: setting._asdict() for voter, setting in settings.items()}
     notes = {"habits": _habits(examples), "settings": grid, "features_chosen": int(chosen.sum())}
-    voters = categories, ngrams, embedding
-    return Panel(recipe, selection, lists, *voters, np.array(inputs), targets_of(examples), notes)
+    return Panel(
+        recipe, selection, lists, categories, ngrams, embedding, np.array(inputs), targets_of(examples), notes
+    )
 
 
 def _habits(examples: Sequence[Example]) -> list[str]:
