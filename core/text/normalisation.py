@@ -1,5 +1,6 @@
 """One spelling for the many ways of typing a message, and the way back to the original."""
 
+import html
 import re
 from collections.abc import Callable
 from typing import NamedTuple
@@ -25,6 +26,12 @@ _DISCORD = r"<(?:[@#][!&]?|a?:[a-z0-9 ]{1,32}:|t:)[0-9]{1,22}(?::[a-z])?>"
 
 # Every repeat is bounded, possessive or entered only at its start, so the time is linear in the text.
 _ANY_SCRIPT = (
+    # Scraped posts often keep their HTML escapes, at times escaped twice.
+    _rewrite(
+        "&",
+        r"&(?:amp;){0,2}(#[0-9]{2,6}|#x[0-9a-f]{2,5}|amp|apos|gt|lt|nbsp|quot|[lr][sd]quo|hellip);",
+        lambda match: fold(html.unescape(f"&{match[1]};")),
+    ),
     _rewrite("://", r"\[(?=[^\[\]]{0,500}\]\(<?[a-z]{2,5}://)|\]\(<?[a-z]{2,5}://[^\s()]{0,2000}\)", ""),
     _rewrite("://", r"https?://[!-~]*", " "),
     _rewrite("<", f"{_TAG}|{_DISCORD}", ""),

@@ -7,6 +7,7 @@ from opencc import OpenCC
 PIECES = [
     *("i", "die", "kill", "k1ll", "diiie", "d i e", "想", "死", "活著", "ｄｉｅ", "ﬁ", "İ", "é", "😭", "💀"),
     *(" ", "  ", "\n", "\u200b", "*", "**", "||", "_", ".", "。", "'", "[", "](https://a.example/b)", "<b>"),
+    *("&amp;", "&#39;", "&nbsp;", "&#x6b7b;"),
 ]
 texts = st.one_of(st.text(max_size=60), st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
@@ -22,6 +23,7 @@ seeded = settings(derandomize=True, max_examples=300, deadline=None, database=No
         ("suiсidе", "suicide"),
         ("||kill|| **my**self", "kill myself"),
         ("<tg-spoiler>kms</tg-spoiler>", "kms"),
+        ("don&#39;t want&nbsp;to li&amp;#x200B;ve &lt;/3", "dont want to live </3"),
         ("<@123456> hi <:sad_cat:987>", " hi "),
         ("[want to die](https://a.example/x)", "want to die"),
         ("see https://a.example/suicide now", "see now"),
@@ -44,7 +46,7 @@ def test_a_disguise_is_seen_through(typed, read):
 
 
 @pytest.mark.parametrize(
-    "text", ["mp3 b2b win10", "good food", "help me!", "思想 死板", "die 😂 ok", "1000", "si, ge"]
+    "text", ["mp3 b2b win10", "good food", "help me!", "思想 死板", "die 😂 ok", "1000", "si, ge", "r&d; q&a"]
 )
 def test_plain_text_is_left_alone(text):
     assert normalise(text) == text
