@@ -26,6 +26,8 @@ _CLEARED = tuple(
     Assessment(Level.NONE, score, score)
     for score in (_CLEARED_SCORE * (1 - n / 600) ** 8 for n in range(601))
 )
+# From this urgency up the rules are not outvoted: open data has almost no acts in progress to learn from.
+_PLAINLY_URGENT = 0.7
 _OFF = ("off", "0", "false", "no", "n", "f")
 
 
@@ -102,7 +104,8 @@ class Detector:
         whole = (vote.passage.reading for vote in votes if vote.passage.source == post.text)
         reading = next(whole, None) or self._rules.read(post.text)
         voters = {name: sigmoid(2 * float(margins[ALERT])) for name, margins in vote.margins.items()}
-        scores = sigmoid(top[ALERT] + shift), sigmoid(distress + shift), sigmoid(urgency)
+        plain = reading.urgency if reading.urgency >= _PLAINLY_URGENT else 0
+        scores = sigmoid(top[ALERT] + shift), sigmoid(distress + shift), max(sigmoid(urgency), plain)
         return _assessment(*scores, reading, {"rules": reading.risk, **voters})
 
 

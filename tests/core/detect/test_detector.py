@@ -56,6 +56,16 @@ def test_each_level_is_found_in_both_languages(detector, text, level):
     assert detector.assess(text).level == level
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["I am attempting suicide right now", "i already took the pills and i want to die", "我已经割腕了"],
+)
+def test_the_trained_voters_do_not_outvote_an_act_in_progress(detector, text):
+    found, by_rules = detector.assess(text), detector.assess(text, rules_only=True)
+    assert found.level == Level.URGENT
+    assert found.urgency >= by_rules.urgency
+
+
 def test_an_alert_says_which_words_and_voters_raised_it(detector):
     text = "honestly I ＷＡＮＴ to die"
     found = detector.assess(text)
