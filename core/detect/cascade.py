@@ -10,7 +10,7 @@ import numpy as np
 
 from ..assessment import Post
 from ..text import normalise
-from .encoder import THREADS, Encoder
+from .encoder import Encoder
 from .first_pass import first_margins
 from .gate import Candidate, Gate
 from .linear import ALERT
@@ -50,7 +50,7 @@ class Cascade:
 
     def read_many(self, posts: Iterable[str | Post]) -> Iterator[Result]:
         """The encoder works on one batch, on another core, while the other voters read the next."""
-        with ThreadPoolExecutor(THREADS) as pool:
+        with ThreadPoolExecutor(1) as pool:
             pending: deque[Callable[[], list[Result]]] = deque()
             for batch in _batches(posts):
                 pending.append(self._embed(self._screen(batch), pool))

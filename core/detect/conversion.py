@@ -1,25 +1,22 @@
 """Turns the published BERT weights into an 8-bit CTranslate2 model, with no PyTorch."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ctranslate2.specs import common_spec, model_spec, transformer_spec
+from ctranslate2.specs import common_spec, transformer_spec
 from safetensors import safe_open
 
 from .adapter import Adapter
 from .encoder_sources import CONFIG, WEIGHTS
 
-_SPECIAL = ["<s>", "<pad>", "</s>", "<unk>"]
-_WORDS = "embeddings.word_embeddings.weight"
 
-
-def convert(source: Path, target: Path, adapter: Adapter | None) -> None:
-    """Write the model in `source` to the empty folder `target`."""
+def convert(source: Path, target: Path, layers: int, adapter: Adapter | None) -> None:
+    """Write the first layers of the model in `source` to the empty folder `target`."""
     config = json.loads((source / CONFIG).read_text(encoding="utf-8"))
-    with safe_open(source / WEIGHTS, "numpy") as file:
-        weights = {name: file.get_tensor(name) for name in file.offset_keys() if name != _WORDS}
+    weights = _read(source / WEIGHTS, layers)
     if adapter:
         adapter.apply(weights)
 
@@ -31,15 +28,15 @@ def convert(source: Path, target: Path, adapter: Adapter | None) -> None:
         spec.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
 
     encoder: Any = transformer_spec.TransformerEncoderSpec(
-        config["num_hidden_layers"],
+        layers,
         config["num_attention_heads"],
         pre_norm=False,
         activation=common_spec.Activation.GELU,
         layernorm_embedding=True,
     )
     encoder.scale_embeddings = False
-    words = encoder.embeddings[0]
-    words.weight = np.ones((len(_SPECIAL), config["hidden_size"]), np.float32)
+    words = weights["embeddings.word_embeddings.weight"]
+    encoder.embeddings[0].weight = words
     # Every token has type 0, so its vector folds into the positions.
     encoder.position_encodings.encodings = (
         weights["embeddings.position_embeddings.weight"]
@@ -58,22 +55,23 @@ def convert(source: Path, target: Path, adapter: Adapter | None) -> None:
 
     model: Any = transformer_spec.TransformerEncoderModelSpec(encoder)
     model.config.layer_norm_epsilon = config["layer_norm_eps"]
-    # The encoder is fed ids, and a full vocabulary would only slow its start.
-    model.register_vocabulary(_SPECIAL)
+    # The encoder is fed ids, so the tokens' names do not matter.
+    model.register_vocabulary(list(map(str, range(len(words)))))
     model.validate()
     model.optimize(quantization="int8")
-    words.weight, words.weight_scale = map(
-        model_spec.NumpyVariable, _quantised_words(source / WEIGHTS, config["vocab_size"])
-    )
     model.save(str(target))
 
 
-def _quantised_words(path: Path, count: int, step: int = 20_000) -> tuple[np.ndarray, np.ndarray]:
-    """The word vectors in 8 bits, a slice at a time: all at once would take over 1 GB."""
-    rows, scales = [], []
-    for start in range(0, count, step):
+def _read(path: Path, layers: int) -> dict[str, np.ndarray]:
+    with safe_open(path, "numpy") as file:
+        names = file.offset_keys()
+    weights = {}
+    for name in names:
+        if (layer := re.search(r"layer\.(\d+)", name)) and int(layer[1]) >= layers:
+            continue
+        # The Chinese model is published with a head around it, and with older names for its norms.
+        plain = name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias")
+        # Left open, the file would be in memory twice: mapped, and copied.
         with safe_open(path, "numpy") as file:
-            vectors = file.get_slice(_WORDS)[start : min(start + step, count)]
-        scales.append(127 / np.abs(vectors).max(axis=1).clip(1e-6))
-        rows.append(np.rint(vectors * scales[-1][:, None]).astype(np.int8))
-    return np.concatenate(rows), np.concatenate(scales)
+            weights[plain] = file.get_tensor(name)
+    return weights

@@ -13,8 +13,7 @@ from tqdm import tqdm
 from transformers import AutoModel
 
 from ..detect.adapter import Adapter
-from ..detect.encoder import WIDTH
-from ..detect.encoder_sources import Source
+from ..detect.encoder_sources import read_tokenizer
 from ..detect.linear import ALERT, DISTRESS, HEADS, URGENT
 from .examples import UNASKED, leniency
 
@@ -26,13 +25,17 @@ _EPOCHS = 2
 _DOUBT = 0.02
 # The share of the harmless texts that joins each later epoch: those that look most alarming by then.
 _MINED = 0.12
+# The share of tokens hidden at each step, so that no one word comes to decide. The id is BERT's [MASK].
+_HIDDEN, _MASK = 0.08, 103
+# What a model-written row counts for.
+_WRITTEN = 0.6
 
 
 def adapt(
-    source: Source,
     folder: Path,
     texts: Sequence[str],
     targets: np.ndarray,
+    written: np.ndarray,
     harmless: Sequence[str],
     seed: int,
     epochs: int = _EPOCHS,
@@ -40,12 +43,13 @@ def adapt(
     """`folder` holds the published files, and `targets` has a column for each head."""
     torch.manual_seed(seed)
     random, reader = np.random.default_rng(seed), _Reader(folder)
-    tokens = list(map(source.tokenizer(folder), (*texts, *harmless)))
+    tokens = list(map(read_tokenizer(folder), (*texts, *harmless)))
     calm = np.zeros((len(harmless), len(HEADS)), targets.dtype)
     calm[:, URGENT] = UNASKED
     targets = np.vstack([targets, calm])
     wanted, costs = torch.tensor(targets).float().clip(_DOUBT, 1 - _DOUBT), torch.tensor(leniency(targets))
     costs[:, [DISTRESS, URGENT]] /= 2
+    costs[np.flatnonzero(written)] *= _WRITTEN
     optimiser = torch.optim.AdamW(reader.learning, fused=True)
     labelled, pool = np.split(np.arange(len(tokens)), [len(texts)])
 
@@ -61,7 +65,7 @@ def adapt(
         for step, rows in enumerate(tqdm(batches, f"Epoch {epoch + 1}", mininterval=10)):
             done = (epoch + (step + 0.5) / len(batches)) / epochs
             optimiser.param_groups[0]["lr"] = _LEARNING_RATE * min(done / _WARM_UP, 1 - done)
-            logits = reader.logits([tokens[row] for row in rows])
+            logits = reader.logits([_masked(tokens[row], random) for row in rows])
             torch.nn.functional.binary_cross_entropy_with_logits(logits, wanted[rows], costs[rows]).backward()
             torch.nn.utils.clip_grad_norm_(reader.learning, 1)
             optimiser.step()
@@ -78,7 +82,7 @@ class _Reader:
         )
         config = LoraConfig(r=_RANK, lora_alpha=_RANK * _STRENGTH, target_modules="all-linear")
         self._model = get_peft_model(self._published.bfloat16(), config).eval()
-        self._head = torch.nn.Linear(WIDTH, len(HEADS))
+        self._head = torch.nn.Linear(2 * self._published.config.hidden_size, len(HEADS))
         every = (*self._model.parameters(), *self._head.parameters())
         self.learning = [parameter for parameter in every if parameter.requires_grad]
 
@@ -97,6 +101,11 @@ class _Reader:
                 up, down = (side["default"].weight.detach().numpy() for side in (layer.lora_B, layer.lora_A))
                 changes[name] = _STRENGTH * up, down
         return Adapter.of(changes)
+
+
+def _masked(tokens: list[int], random: np.random.Generator) -> list[int]:
+    start, *words, end = tokens
+    return [start, *np.where(random.random(len(words)) < _HIDDEN, _MASK, words).astype(int).tolist(), end]
 
 
 def _batches(rows: np.ndarray, tokens: list[list[int]], random: np.random.Generator) -> list[np.ndarray]:

@@ -1,6 +1,7 @@
 """Chooses the log-odds at which each preset alerts."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,13 +17,22 @@ from .measures import f_curve
 CLEARED = -30.0
 FEWEST_ORDINARY = 2_000
 _PRESETS = ("sensitive", "balanced", "quiet")
-# A few thousand rows measure the stated rates loosely, so thresholds aim at only a share of them:
-# so much for each row, up to a most. The encoder's gate, left open while measuring, stops some more.
-_AIM, AIM_UNGATED = (1 / 10_000, 0.65), (1 / 5_000, 0.8)
 # The share of ordinary chat that each preset calls distress. In Chinese a smaller one finds enough.
 _DISTRESS_RATES = {"en": (0.024, 0.015, 0.005), "zh": (0.014, 0.01, 0.003)}
 # The share of ordinary chat from whose scores the rarer ones are extrapolated.
 _TAIL = 0.006
+
+
+class Aim(NamedTuple):
+    """A few thousand rows measure the stated rates loosely, so thresholds aim at only a share of them."""
+
+    a_row: float
+    most: float
+
+
+_AIM = Aim(1 / 9_000, 0.8)
+# The encoder's gate, left open while measuring, stops some more.
+AIM_UNGATED = Aim(1 / 5_500, 1)
 
 
 def by_f(raw: np.ndarray, targets: np.ndarray) -> Calibration:
@@ -39,16 +49,14 @@ def by_f(raw: np.ndarray, targets: np.ndarray) -> Calibration:
     return Calibration(np.tile(middles[:, None] + (-1, 0, 1), (len(LANGUAGES), 1, 1)))
 
 
-def by_rates(
-    fallback: Calibration, raw: np.ndarray, languages: np.ndarray, aim: tuple[float, float] = _AIM
-) -> Calibration:
+def by_rates(fallback: Calibration, raw: np.ndarray, languages: np.ndarray, aim: Aim = _AIM) -> Calibration:
     """Each preset stays under its false-alert rate, in each language that has enough ordinary rows."""
     knots = fallback.knots.copy()
     rates = np.array([FALSE_ALERT_RATES[preset] for preset in _PRESETS]) / 10_000
     for language in range(len(LANGUAGES)):
         usual = raw[languages == language]
         if len(usual) >= FEWEST_ORDINARY:
-            aims = _tail_quantiles(usual[:, ALERT], rates * min(len(usual) * aim[0], aim[1]))
+            aims = _tail_quantiles(usual[:, ALERT], rates * min(len(usual) * aim.a_row, aim.most))
             # Where the tail is heavier than the fitted one, the stated rates must still hold on these rows.
             first_quiet = np.sort(usual[:, ALERT])[::-1][(rates * len(usual)).astype(int)]
             knots[language, ALERT] = np.maximum(aims, first_quiet + 0.01)

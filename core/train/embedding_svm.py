@@ -24,7 +24,7 @@ def fit_embeddings(
         rows = np.flatnonzero([passage.language == language for passage in passages])
         own = Problem(problem.targets[rows], problem.folds[rows], problem.seed)
         if _can_teach(own):
-            vectors = encoder.embed([passages[row].text for row in rows.tolist()])
+            vectors = np.array(encoder.embed([passages[row].text for row in rows.tolist()]))
             svms[name], margins[rows], settings[f"embedding/{name}"] = cross_fit(
                 partial(fit_rbf, vectors, own), own, _SUPPORTS * len(rows) // len(passages) + 1
             )

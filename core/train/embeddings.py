@@ -8,8 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from ..detect.adapter import Adapter
-from ..detect.encoder import WIDTH, Encoder
+from ..detect.encoder import Encoder
+from ..detect.encoder_sources import CHINESE, ENGLISH
 from ..detect.model import ADAPTER, SHIPPED
+from ..detect.passages import language_of
 
 _CHUNK = 1_000
 
@@ -22,12 +24,12 @@ class RememberingEncoder(Encoder):
 
     def __init__(self, folder: Path | None = None, cache: Path | None = None) -> None:
         adapter = Adapter((SHIPPED / ADAPTER).read_bytes())
-        self._version = f"{self.name} {adapter.digest}"
+        self._versions = f"{ENGLISH.label} {adapter.digest}", CHINESE.label
         super().__init__(adapter, folder)
         self._cache = sqlite3.connect(cache or ":memory:", timeout=60, check_same_thread=False)
         self._cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
 
-    def embed(self, texts: Sequence[str]) -> np.ndarray:
+    def embed(self, texts: Sequence[str]) -> list[np.ndarray]:
         new = sorted(
             {text for text in texts if self._recall(text) is None}, key=lambda text: (len(text), text)
         )
@@ -36,12 +38,12 @@ class RememberingEncoder(Encoder):
             rows = zip(map(self._key, chunk), map(np.ndarray.tobytes, super().embed(chunk)), strict=True)
             with self._cache:
                 self._cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
-        packed = b"".join(self._recall(text) or b"" for text in texts)
-        return np.frombuffer(packed, np.float32).reshape(-1, WIDTH)
+        return [np.frombuffer(self._recall(text) or b"", np.float32) for text in texts]
 
     def _recall(self, text: str) -> bytes | None:
         row = self._cache.execute("SELECT vector FROM vectors WHERE key = ?", (self._key(text),)).fetchone()
         return row and row[0]
 
     def _key(self, text: str) -> bytes:
-        return hashlib.sha256(f"{self._version} {text}".encode(errors="replace")).digest()[:16]
+        version = self._versions[language_of(text)]
+        return hashlib.sha256(f"{version} {text}".encode(errors="replace")).digest()[:16]

@@ -25,7 +25,8 @@ def main(corpora: Path) -> None:
     texts = [passage.text for passage in compress(selection.passages, selection.tuning)]
     calm = (one.post.text for one in examples if one.level == Level.NONE and tunes(one, one.post.text))
     harmless = sorted({normalise(text) for text in calm if size(text) <= MESSAGE_SIZE}.difference(texts))
-    adapter = adapt(ENGLISH, files, texts, selection.targets[selection.tuning], harmless, _SEED)
+    targets, written = selection.targets[selection.tuning], selection.written[selection.tuning]
+    adapter = adapt(files, texts, targets, written, harmless, _SEED)
     (SHIPPED / ADAPTER).write_bytes(adapter.packed)
 
 

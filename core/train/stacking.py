@@ -48,6 +48,11 @@ def fit_stack(
     return Stack(np.array(INPUTS), weights, bias)
 
 
+def halfway(one: Stack, other: Stack) -> Stack:
+    """The stack that gives the mean of two stacks' log-odds."""
+    return Stack(one.names, (one.weights + other.weights) / 2, (one.bias + other.bias) / 2)
+
+
 def stacked(stack: Stack, inputs: np.ndarray) -> np.ndarray:
     """The log-odds for each row of inputs and each head."""
     return np.array([stack.logits(row, int(row[_CHINESE])) for row in inputs])

@@ -19,11 +19,11 @@ from .calibration import AIM_UNGATED, CLEARED, FEWEST_ORDINARY, by_f, by_rates, 
 from .examples import Example, check_labels
 from .own_examples import own_examples
 from .panel import Panel, Recipe, fit_panel
-from .stacking import fit_stack, stacked
+from .stacking import fit_stack, halfway, stacked
 
 # The share of ordinary chat that reaches the encoder, which costs as much as hundreds of cleared messages.
 # The English one finds more that the other voters do not.
-_EMBEDDED = {"en": 0.005, "zh": 0.002}
+_EMBEDDED = {"en": 0.005, "zh": 0.0015}
 # Without ordinary chat to measure on, only passages below these log-odds are spared it.
 _HOPELESS = -5.0
 _BORROWED = 500
@@ -87,6 +87,9 @@ def assemble(panel: Panel, without: Collection[str] = ()) -> Model:
         # The English encoder is too sure of rows that it was tuned on, and the stack would trust it too much.
         fair = ~selection.tuning[selection.admitted]
         stack = fit_stack(inputs[fair], targets[fair], written[fair], without)
+        if recipe.ordinary:
+            # Chat is unlike the training rows, and there the encoder errs more than it did on those.
+            stack = halfway(weights.stack, stack)
         raw = np.where(raw[:, [ALERT]] >= _HOPELESS, stacked(stack, inputs), raw)
         stage = EncoderStage(gate, panel.embedding, stack, by_example(raw))
         if recipe.ordinary:

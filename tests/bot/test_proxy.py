@@ -73,7 +73,7 @@ async def test_telegram_discord_and_the_encoders_download_go_through_it(tmp_path
             finally:
                 bot.kill()
                 listener.close()
-    for sign in ("/getUpdates", "/sendMessage", "/users/@me", "websocket", "e5-small"):
+    for sign in ("/getUpdates", "/sendMessage", "/users/@me", "websocket", "all-MiniLM"):
         assert sign.encode() in proxy.carried, sign
     assert "hunter2" not in bot.log
 

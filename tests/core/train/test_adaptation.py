@@ -15,10 +15,11 @@ def test_what_is_learned_in_pytorch_shows_in_the_converted_encoder(tmp_path):
     labels = np.array([1, 0, 0, 1])
     targets = np.tile(labels[:, None], 3)
     adapter = adaptation.adapt(
-        ENGLISH, published(ENGLISH, encoder_folder()), texts, targets, [], 0, epochs=60
+        published(ENGLISH, encoder_folder()), texts, targets, np.zeros(4, bool), [], 0, epochs=60
     )
 
     def nearest(vectors):
+        vectors = np.array(vectors)
         return np.linalg.norm(vectors[:, None] - vectors, axis=2).argsort(axis=1)[:, 1]
 
     assert (labels[nearest(Encoder(None, tmp_path).embed(texts))] != labels).all()
