@@ -23,7 +23,7 @@ from .stacking import fit_stack, halfway, stacked
 
 # The share of ordinary chat that reaches the encoder, which costs as much as hundreds of cleared messages.
 # The English one finds more that the other voters do not.
-_EMBEDDED = {"en": 0.005, "zh": 0.0015}
+_EMBEDDED = {"en": 0.003, "zh": 0.001}
 # Without ordinary chat to measure on, only passages below these log-odds are spared it.
 _HOPELESS = -5.0
 _BORROWED = 500
