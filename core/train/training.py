@@ -94,7 +94,7 @@ def assemble(panel: Panel, without: Collection[str] = ()) -> Model:
         stage = EncoderStage(gate, panel.embedding, stack, by_example(raw))
         if recipe.ordinary:
             usual, languages = read(replace(weights, encoder=stage))
-            # Behind its gate the encoder meets a dozen of these, too few to show how alerts fall off.
+            # Behind its gate the encoder meets too few of these to show how alerts fall off.
             ungated = replace(stage, gate=np.full_like(gate, _HOPELESS))
             usual[:, ALERT] = read(replace(weights, encoder=ungated))[0][:, ALERT]
             stage = replace(stage, calibration=by_rates(stage.calibration, usual, languages, AIM_UNGATED))
