@@ -3,13 +3,11 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
 
 from ..core.errors import PlatformError, RateLimitedError, StorageError, UnreachableError
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
 
 FIRST_WAIT = 0.25
 LONGEST_WAIT = 5.0
@@ -32,7 +30,7 @@ class Backoff:
         await asyncio.sleep(error.seconds if isinstance(error, RateLimitedError) else pause)
 
 
-async def insist(doing: str, attempt: Callable[[], Awaitable[T]]) -> T:
+async def insist[T](doing: str, attempt: Callable[[], Awaitable[T]]) -> T:
     """Outlast every failure that may pass. A caller that cannot wait for ever sets a timeout."""
     backoff = Backoff(doing)
     while True:

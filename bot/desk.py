@@ -7,7 +7,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import ParamSpec, TypeVar
 
 from ..core.cases.parcels import Announcement, Audience
 from ..core.community import DAY, Community
@@ -24,9 +23,6 @@ from .monitor.meters import Meters
 from .settings import Settings
 
 log = logging.getLogger(__name__)
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 @dataclass
@@ -47,11 +43,11 @@ class Desk:
         self._threads = ThreadPoolExecutor(4, "nightlight-work")
         self._easel = ThreadPoolExecutor(1, "nightlight-charts")
 
-    async def offload(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    async def offload[**P, T](self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run scoring or other blocking work off the event loop."""
         return await asyncio.get_running_loop().run_in_executor(self._threads, partial(work, *args, **kwargs))
 
-    async def draw(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    async def draw[**P, T](self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Charts queue on a thread of their own, so that a crowd of weekly reports holds up no screening."""
         return await asyncio.get_running_loop().run_in_executor(self._easel, partial(work, *args, **kwargs))
 

@@ -38,7 +38,7 @@ class Result:
     text: str
 
 
-Remarks = Iterator[tuple[Grade, str]]
+type Remarks = Iterator[tuple[Grade, str]]
 
 
 def examine(settings: Settings) -> Iterator[Result]:

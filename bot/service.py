@@ -47,7 +47,7 @@ class Service:
     @classmethod
     def open(
         cls, settings: Settings, detector: Detector | None = None, clock: Callable[[], float] = time.time
-    ) -> "Service":
+    ) -> Service:
         """Open the database and load the detector. This blocks for a few seconds."""
         store = open_store(settings)
         try:

@@ -15,7 +15,7 @@ LANGUAGES = {"en": "English", "zh-Hans": "简体中文", "zh-Hant": "繁體中�
 LOCALES = Path(__file__).parent / "locales"
 
 # A plain string is taken for someone else's text. Wrap our own in a Span.
-Value = str | int | float | Span | tuple[Span, ...]
+type Value = str | int | float | Span | tuple[Span, ...]
 
 
 class Wording:

@@ -118,4 +118,4 @@ class Reply:
     public: Card | None = None
     # The community, and the case if the card is a copy that must be kept up to date and blanked.
     community_id: int | None = None
-    case: "Case | None" = None
+    case: Case | None = None

@@ -1,10 +1,10 @@
 # From the project's root: docker build --file deploy/Dockerfile --tag nightlight .
-FROM python:3.11-slim-bookworm AS build
+FROM python:3.14-slim-trixie AS build
 COPY . /source
 RUN python -m venv /opt/nightlight \
  && /opt/nightlight/bin/pip install --no-cache-dir --constraint /source/constraints.txt '/source[postgres]'
 
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-trixie
 # The font is for Chinese labels on charts. A new volume takes its owner from the folder that it covers.
 RUN apt-get update \
  && apt-get install --yes --no-install-recommends fonts-wqy-microhei \

@@ -19,8 +19,8 @@ from .servers import shard_of
 
 log = logging.getLogger(__name__)
 
-Bot = commands.Bot | commands.AutoShardedBot
-Listener = Callable[..., Awaitable[None]]
+type Bot = commands.Bot | commands.AutoShardedBot
+type Listener = Callable[..., Awaitable[None]]
 
 
 def serves(bot: Bot, guild_id: int) -> bool:

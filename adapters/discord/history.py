@@ -16,6 +16,7 @@ FARTHEST_BACK = timedelta(days=7)
 # The shortest time after which Discord archives a quiet thread.
 _ARCHIVED_AFTER = timedelta(hours=1)
 
+# Not a `type` statement, which `isinstance` would refuse.
 Readable = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.Thread
 
 

@@ -10,7 +10,7 @@ from discord import app_commands
 from ...core.chat import Pick, Rights
 from ...core.command import MenuEntry, Option, OptionKind
 
-Run = Callable[[discord.Interaction, str, str, Mapping[str, Pick]], Awaitable[None]]
+type Run = Callable[[discord.Interaction, str, str, Mapping[str, Pick]], Awaitable[None]]
 
 GROUP_DESCRIPTION = "Nightlight"
 _LOCALES = {"zh-CN": "zh-Hans", "zh-TW": "zh-Hant"}

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 ROUND_SECONDS = 3.0
 
-Sessions = dict[int, asyncio.Task[None]]
+type Sessions = dict[int, asyncio.Task[None]]
 
 
 class _Standalone(DiscordPlatform):
@@ -112,9 +112,8 @@ async def _adjust(
 
 
 async def _end(session: asyncio.Task[None]) -> None:
-    # Before Python 3.12, the `wait_for` in discord.py's connect can swallow a cancellation.
-    while session.cancel():
-        await asyncio.wait([session], timeout=10)
+    session.cancel()
+    await asyncio.wait([session])
 
 
 def _without_ids(record: logging.LogRecord) -> bool:

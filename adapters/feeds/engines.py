@@ -16,7 +16,7 @@ from .services import Outside, Service
 from .web import Web
 
 # An engine gives its hits page by page, so that those before a failure are kept.
-Engine = Callable[[Web, Service, str], AsyncIterator[list[PublicPost]]]
+type Engine = Callable[[Web, Service, str], AsyncIterator[list[PublicPost]]]
 
 _PAGES = 5
 # SearXNG reads "!word", ":word" and "<3" as orders.
@@ -50,7 +50,7 @@ async def _searxng(web: Web, service: Service, keyword: str) -> AsyncIterator[li
             ]
         except FetchError as error:
             raise FetchError(Problem.SEARXNG_JSON) if error.problem is Problem.REFUSED else error from None
-        except (KeyError, TypeError, AttributeError):
+        except KeyError, TypeError, AttributeError:
             raise FetchError(Problem.NOT_A_FEED) from None
         if page == 1 and not hits and answer.get("unresponsive_engines"):
             raise FetchError(Problem.SEARXNG_ENGINES)

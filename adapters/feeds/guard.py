@@ -17,9 +17,9 @@ import httpx
 
 from .problems import FetchError, Problem
 
-Resolver = Callable[[str], Awaitable[list[str]]]
+type Resolver = Callable[[str], Awaitable[list[str]]]
 # A host and its port; None allows every port.
-Host = tuple[str, int | None]
+type Host = tuple[str, int | None]
 
 _NAT64 = ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST = ip_network("2000::/3")
@@ -83,7 +83,7 @@ class Guard(httpcore.AsyncNetworkBackend):
                     problem = Problem.PROXY
                     return await self._tunnel(self._proxy, address, port)
                 return await self._transport.connect_tcp(str(address), port, timeout=_CONNECT_SECONDS)
-            except (httpcore.NetworkError, httpcore.TimeoutException, httpcore.ProtocolError):
+            except httpcore.NetworkError, httpcore.TimeoutException, httpcore.ProtocolError:
                 continue
         raise FetchError(problem)
 
@@ -94,7 +94,7 @@ class Guard(httpcore.AsyncNetworkBackend):
             pass
         try:
             return sorted(dict.fromkeys(map(ip_address, await self._resolve(host))), key=lambda a: a.version)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise FetchError(Problem.UNREACHABLE) from None
 
     async def _tunnel(

@@ -41,7 +41,7 @@ class Bookmark:
     # What was wrong with the version that `etag` and `modified` name.
     spoiled: Problem | None = None
 
-    def at_version(self, headers: Mapping[str, str], spoiled: Problem | None = None) -> "Bookmark":
+    def at_version(self, headers: Mapping[str, str], spoiled: Problem | None = None) -> Bookmark:
         etag, modified = headers.get("etag", ""), headers.get("last-modified", "")
         return replace(self, etag=etag, modified=modified, spoiled=spoiled)
 

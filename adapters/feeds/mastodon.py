@@ -19,7 +19,7 @@ def read_statuses(statuses: Any) -> list[PublicPost]:
         if not isinstance(statuses, list) or not all("id" in status for status in statuses):
             raise TypeError
         return [post for status in statuses if (post := _post(status))]
-    except (KeyError, TypeError, AttributeError):
+    except KeyError, TypeError, AttributeError:
         raise FetchError(Problem.NOT_A_FEED) from None
 
 

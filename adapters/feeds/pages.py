@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from ...core.faults import log_fault
 from ..dates import parse_time
@@ -18,7 +18,6 @@ from .web import Download, Web
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
 
 # One thread: parsing holds the interpreter's lock, and more would only take turns away from chat.
 _PARSER = ThreadPoolExecutor(1, "nightlight-parse")
@@ -33,11 +32,11 @@ logging.getLogger("trafilatura").setLevel(logging.CRITICAL + 1)
 warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 
-async def off_loop(parse: Callable[..., T], *arguments: Any) -> T:
+async def off_loop[T](parse: Callable[..., T], *arguments: Any) -> T:
     return await asyncio.get_running_loop().run_in_executor(_PARSER, _in_short_turns, parse, *arguments)
 
 
-def _in_short_turns(parse: Callable[..., T], *arguments: Any) -> T:
+def _in_short_turns[T](parse: Callable[..., T], *arguments: Any) -> T:
     usual = sys.getswitchinterval()
     sys.setswitchinterval(_TURN_SECONDS)
     try:

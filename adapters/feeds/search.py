@@ -81,7 +81,7 @@ async def search(outside: Outside, keywords: Sequence[str], state: Search, limit
         try:
             async with asyncio.timeout(_PAGE_SECONDS):
                 whole = await read_in_full(outside.web, post)
-        except (FetchError, TimeoutError):
+        except FetchError, TimeoutError:
             whole = post
         if state.hits[post.id][1] is post:  # No other engine has given the whole post meanwhile.
             if whole and whole.text:

@@ -54,7 +54,7 @@ class Download:
     def json(self) -> Any:
         try:
             return json.loads(self.body)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise FetchError(Problem.NOT_A_FEED) from None
 
 
@@ -64,7 +64,7 @@ def public_url(address: str | httpx.URL, base: httpx.URL | None = None) -> httpx
         url = base.join(address) if base else httpx.URL(address)
         if url.scheme in ("http", "https") and url.host and not url.userinfo and 0 < host_of(url)[1] < 65536:
             return url.copy_with(fragment=None)
-    except (httpx.InvalidURL, ValueError):
+    except httpx.InvalidURL, ValueError:
         pass
     raise FetchError(Problem.BAD_ADDRESS)
 

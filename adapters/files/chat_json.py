@@ -2,7 +2,7 @@
 
 from typing import Any
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 # The exporter words these itself, under a member's name.
 _DISCORD_NOTICES = (

@@ -26,7 +26,7 @@ def read_json_lines(file: SavedFile) -> Iterator[Record]:
         if line and not line.startswith(("//", "```")):
             try:
                 value = json.loads(line, strict=False)
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 raise InputError(f"line {number} is not JSON. Each line must be one whole object") from None
             yield number, _fields(value, file.column)
 

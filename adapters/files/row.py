@@ -7,10 +7,10 @@ from typing import Any
 from ...core.assessment import Level, Post
 
 # A table's row, with its number.
-Cells = tuple[int, Sequence[Any]]
+type Cells = tuple[int, Sequence[Any]]
 # A line or item number, with raw values under the names in `columns.NAMES`. A workbook adds the `sheet`,
 # and a chat export the sender's `account`.
-Record = tuple[int, Mapping[str, Any]]
+type Record = tuple[int, Mapping[str, Any]]
 
 
 @dataclass(frozen=True, slots=True)

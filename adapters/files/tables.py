@@ -12,7 +12,7 @@ from .columns import find_columns, no_text_column
 from .row import Cells, Record
 from .saved import MAX_LINE_LENGTH, SavedFile
 
-Header = tuple[int, dict[str, int]]
+type Header = tuple[int, dict[str, int]]
 
 _HEADER_SEARCH_ROWS = 30
 _FENCE = re.compile(r"```\w*\s*")

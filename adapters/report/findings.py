@@ -16,7 +16,7 @@ _KEPT_LENGTH = 4000
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 # Words, with the group of the cue that they are, if any.
-Piece = tuple[str, str | None]
+type Piece = tuple[str, str | None]
 
 
 def printable(text: str) -> str:

@@ -9,7 +9,7 @@ from telegram.warnings import PTBUserWarning
 
 from ...core.errors import PlatformError, RateLimitedError, UnreachableError
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 SECONDS_TO_ANSWER = 10
 

@@ -36,4 +36,4 @@ class Presence:
     basic_group: bool
 
 
-Event = Message | Request | Move | Presence
+type Event = Message | Request | Move | Presence

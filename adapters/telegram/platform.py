@@ -5,7 +5,7 @@ import math
 import re
 import time
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from ...core.card import Card
 from ...core.chat import Address, Person, Pick, Rights
@@ -17,8 +17,6 @@ from .events import OUR_MARK, PLATFORM
 from .people import person, rights_in
 from .posting import Posting
 from .utf16 import cut
-
-T = TypeVar("T")
 
 DEAF_SECONDS = 90
 # Any of these lets people read a group without joining it, or join it uninvited.
@@ -154,7 +152,7 @@ class TelegramPlatform:
             raise UnreachableError("that is no group")
         return await self._following(chat, lambda chat: self.api.call(method, chat_id=chat, **fields))
 
-    async def _following(self, chat: str, call: Callable[[str], Awaitable[T]]) -> T:
+    async def _following[T](self, chat: str, call: Callable[[str], Awaitable[T]]) -> T:
         """Follow a group that has become a supergroup, even if the update that said so was missed."""
         try:
             return await call(chat)

@@ -1,7 +1,7 @@
 """Putting a card in a chat."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from telegram import InputFile
 
@@ -10,8 +10,6 @@ from .api import BadRequestError, BotApi, Json
 from .pacing import Turnstile
 from .render import CAPTION_LIMIT, keyboard, render, without_links
 from .utf16 import units
-
-T = TypeVar("T")
 
 # Telegram allows about 30, counted on arrival, where a network bunches them up.
 MESSAGES_A_SECOND = 25
@@ -64,7 +62,7 @@ class Posting:
         return await self._api.call(method, **fields)
 
 
-async def _links_allowing(card: Card, post: Callable[[Card], Awaitable[T]]) -> T:
+async def _links_allowing[T](card: Card, post: Callable[[Card], Awaitable[T]]) -> T:
     """Telegram refuses a whole message for one address that it dislikes, and the card matters more."""
     try:
         return await post(card)

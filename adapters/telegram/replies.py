@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
 
 from ...core.card import Card, Span
 from ...core.chat import Address, Reply
@@ -15,8 +14,6 @@ from .events import Request
 from .pacing import Turnstile
 from .platform import TelegramPlatform
 from .utf16 import clipped
-
-T = TypeVar("T")
 
 # Fewer than may be sent in all, so that a flood of commands leaves room for alerts.
 REPLIES_A_SECOND = 15
@@ -88,7 +85,7 @@ class Replies:
             partial(platform.posting.send, to.id, platform.worded(card), secret=reply.secret)
         )
 
-    async def _post(self, attempt: Callable[[], Awaitable[T]]) -> T:
+    async def _post[T](self, attempt: Callable[[], Awaitable[T]]) -> T:
         async def in_turn() -> T:
             await self._turnstile.wait()
             return await attempt()

@@ -13,8 +13,8 @@ from ...core.card import Card
 from ...core.chat import Invocation
 from .events import OUR_MARK
 
-AnyApplication = Application[Any, Any, Any, Any, Any, Any]
-AnyHandler = BaseHandler[Any, Any, Any]
+type AnyApplication = Application[Any, Any, Any, Any, Any, Any]
+type AnyHandler = BaseHandler[Any, Any, Any]
 
 # Ahead of the host's groups, so that none of them can end an update before it is screened.
 GROUP = -1_000_000

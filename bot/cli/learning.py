@@ -23,7 +23,7 @@ Seed = Annotated[
 ]
 
 
-def read_examples(files: Sequence[Path], **reading: Any) -> list["Example"]:
+def read_examples(files: Sequence[Path], **reading: Any) -> list[Example]:
     from ...adapters.files import read_rows
     from ...core.train.examples import Example
 
@@ -34,7 +34,7 @@ def read_examples(files: Sequence[Path], **reading: Any) -> list["Example"]:
     return examples
 
 
-def make_recipe(liwc: Path | None, seed: int, ordinary: Sequence[str] = ()) -> "Recipe":
+def make_recipe(liwc: Path | None, seed: int, ordinary: Sequence[str] = ()) -> Recipe:
     from ...core.train.embeddings import RememberingEncoder
     from ...core.train.panel import Recipe
     from ..detection import downloading
@@ -50,7 +50,7 @@ def make_recipe(liwc: Path | None, seed: int, ordinary: Sequence[str] = ()) -> "
     return Recipe(encoder, categories, ordinary, seed=seed, progress=sys.stderr.isatty())
 
 
-def _read_liwc(path: Path) -> "WordLists":
+def _read_liwc(path: Path) -> WordLists:
     from ...adapters.charsets import decode
     from ...core.detect.word_lists import parse_liwc
 

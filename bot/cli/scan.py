@@ -41,7 +41,7 @@ def scan(
     results = Results(as_json, html, files)
     failed: list[Path] = []
 
-    def rows() -> Iterator["Row"]:
+    def rows() -> Iterator[Row]:
         """A broken file costs only the rest of itself."""
         for path in files:
             count = 0
@@ -68,7 +68,7 @@ def scan(
         raise typer.Exit(1)
 
 
-def _chunks(rows: Iterable["Row"]) -> Iterator[list["Row"]]:
+def _chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
     chunk, size = [], 0
     for row in rows:
         chunk.append(row)

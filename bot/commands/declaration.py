@@ -50,7 +50,7 @@ class Call:
     def now(self) -> float:
         return self.desk.clock()
 
-    def about(self, community: Community) -> "Call":
+    def about(self, community: Community) -> Call:
         """The same call for a community as it now stands, in its language."""
         return replace(self, found=community, words=wording(community.policy.language))
 

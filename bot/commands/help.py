@@ -52,7 +52,7 @@ async def at_home(call: Call) -> tuple[Call, Community | None]:
         try:
             async with asyncio.timeout(LOOKUP_SECONDS):
                 theirs = await communities_of(call.desk, call.invocation.platform, call.user, Rights.MEMBER)
-        except (NightlightError, TimeoutError):
+        except NightlightError, TimeoutError:
             theirs = []
         home = max(theirs, key=lambda one: bool(one.policy.region or one.policy.crisis_lines), default=None)
     return replace(call, words=wording(_language(call, home))), home

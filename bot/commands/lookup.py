@@ -8,7 +8,7 @@ from ...core.store import cases
 from .arguments import first_word, whole_number
 from .declaration import Call
 
-CaseCommand = Callable[[Call, Case, str], Awaitable[Reply]]
+type CaseCommand = Callable[[Call, Case, str], Awaitable[Reply]]
 
 
 def on_case(

@@ -28,7 +28,7 @@ from .messages import message_of
 log = logging.getLogger(__name__)
 
 # Told of each batch of posts that has been screened.
-Listener = Callable[[Feed, Sequence[PublicPost], Screening], None]
+type Listener = Callable[[Feed, Sequence[PublicPost], Screening], None]
 
 _MOST_AT_ONCE = 1000
 _LONGEST_BACKOFF = 6 * HOUR

@@ -35,7 +35,7 @@ def _url(name: str, address: str) -> httpx.URL:
         url = httpx.URL(address)
         if url.scheme in ("http", "https") and url.host and 0 < host_of(url)[1] < 65536:
             return url
-    except (httpx.InvalidURL, ValueError):
+    except httpx.InvalidURL, ValueError:
         pass
     raise ConfigError(f"NIGHTLIGHT_{name} must look like http://host:port or https://host")
 

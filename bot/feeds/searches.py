@@ -17,7 +17,7 @@ from .silence import without_silenced
 
 LIFE = 30 * MINUTE
 
-Hit = tuple[str, PublicPost, Assessment]
+type Hit = tuple[str, PublicPost, Assessment]
 
 
 class Inquiry:

@@ -12,7 +12,7 @@ from .messages import AUTHOR_PREFIX, author_of
 EXCERPTS_AN_AUTHOR = 100
 
 # A search's hit: the engine that found it, and the post.
-Found = tuple[str, PublicPost]
+type Found = tuple[str, PublicPost]
 
 
 def silence(tx: Transaction, community: Community, case: Case) -> None:

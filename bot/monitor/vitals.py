@@ -52,7 +52,7 @@ async def take_vitals(desk: Desk, platforms: Collection[str]) -> Vitals:
         async with asyncio.timeout(ANSWER_SECONDS):
             await desk.store.write(try_writing)
             backlog = await desk.store.read(outbox.backlog)
-    except (StorageError, TimeoutError):
+    except StorageError, TimeoutError:
         return vitals
     for name, chat, kind, number, oldest in backlog:
         if name in desk.platforms and desk.platforms[name].holds(chat):

@@ -59,7 +59,7 @@ class TimePassed:
     pass
 
 
-Event = Flagged | Asked | Claimed | Attended | HandedOver | Closed | TimePassed
+type Event = Flagged | Asked | Claimed | Attended | HandedOver | Closed | TimePassed
 
 
 @dataclass(frozen=True)

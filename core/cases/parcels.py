@@ -80,4 +80,4 @@ class Notice:
     kind: Literal["notice"] = "notice"
 
 
-Parcel = Alert | CaseCard | Refresh | Announcement | Letter | Removal | Notice
+type Parcel = Alert | CaseCard | Refresh | Announcement | Letter | Removal | Notice

@@ -84,4 +84,4 @@ class Authors:
     def assess_many(self, posts: Iterable[Post], *, rules_only: bool = False) -> list[Assessment]:
         paced = list(map(self._histories.paced, posts))
         assessments = self._detector.assess_many(paced, rules_only=rules_only)
-        return list(map(self._histories.weigh, paced, assessments))
+        return list(map(self._histories.weigh, paced, assessments, strict=True))

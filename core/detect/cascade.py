@@ -32,7 +32,7 @@ class Vote:
 
 
 # The votes on a text's passages or, if the gate cleared it, its first-pass margin less the gate's.
-Result = list[Vote] | float
+type Result = list[Vote] | float
 
 _BATCH, _BATCH_CHARACTERS, _MOST_PENDING = 1_000, 100_000, 2
 
@@ -63,7 +63,7 @@ class Cascade:
         texts = [normalise(text_of(post)) for post in posts]
         margins = first_margins(self._weights.first_pass, texts).tolist()
         # Each stage goes through the whole batch, which keeps its tables in the processor's cache.
-        gated = list(map(self._admit, posts, texts, margins))
+        gated = list(map(self._admit, posts, texts, margins, strict=True))
         votes = iter(self._vote([one for found in gated if isinstance(found, list) for one in found]))
         return [[next(votes) for _ in found] if isinstance(found, list) else found for found in gated]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 FILES = CONFIG, VOCABULARY, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
 _MAX_TOKENS = 192
 
-Tokenizer = Callable[[str], list[int]]
+type Tokenizer = Callable[[str], list[int]]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ BITS = 18
 BUCKETS = 1 << BITS
 
 # Several texts' buckets in one array, and where each text starts. Bucket 0 weighs nothing.
-Hashed = tuple[np.ndarray, np.ndarray]
+type Hashed = tuple[np.ndarray, np.ndarray]
 
 
 def norm(squares: np.ndarray) -> np.ndarray:

@@ -84,7 +84,7 @@ class Model:
             raise ConfigError(f"cannot write the model to {folder}: {error.strerror}") from error
 
     @staticmethod
-    def load(folder: Path) -> "Model":
+    def load(folder: Path) -> Model:
         try:
             card = json.loads((folder / _CARD).read_bytes())
             if card["format"] != FORMAT:

@@ -12,7 +12,7 @@ from .transaction import Transaction
 BUCKETS = 20
 
 # Community id, day since the epoch, measure ("risk" or "distress") and bucket.
-CountKey = tuple[int, int, str, int]
+type CountKey = tuple[int, int, str, int]
 
 
 def bucket(score: float) -> int:

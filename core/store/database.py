@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 from sqlalchemy import URL, Connection, Engine, delete, event, func, insert, select, update
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
@@ -21,8 +21,6 @@ from .transaction import Transaction
 
 log = logging.getLogger(__name__)
 
-P = ParamSpec("P")
-T = TypeVar("T")
 
 DAMAGED = "Stop the bot, move the data folder aside, and run `nightlight restore` on a backup."
 _OUT_OF_REACH = (
@@ -40,7 +38,7 @@ class Store:
         self._threads = ThreadPoolExecutor(4, "nightlight-store")
 
     @classmethod
-    def open(cls, url: URL, source: KeySource) -> "Store":
+    def open(cls, url: URL, source: KeySource) -> Store:
         """Connect, migrate and unlock. A new database gets a key; one that has a key never gets another."""
         engine = connect(url)
         try:
@@ -74,7 +72,7 @@ class Store:
         ):
             yield Transaction(connection, self.keys)
 
-    async def read(
+    async def read[**P, T](
         self, query: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         def run() -> T:
@@ -83,7 +81,7 @@ class Store:
 
         return await asyncio.get_running_loop().run_in_executor(self._threads, run)
 
-    async def write(
+    async def write[**P, T](
         self, change: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         def run() -> T:

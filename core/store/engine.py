@@ -21,7 +21,7 @@ def database_url(given: str | None, data_dir: Path) -> URL:
         return URL.create("sqlite", database=str(data_dir / "nightlight.db"))
     try:
         url = make_url(given)
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         url = URL.create("unknown")
     if url.get_backend_name() in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")

@@ -24,14 +24,14 @@ class OperatorKey:
     secret: bytes = field(repr=False)
 
     @classmethod
-    def generate(cls) -> "OperatorKey":
+    def generate(cls) -> OperatorKey:
         return cls(secrets.token_bytes(KEY_BYTES))
 
     @classmethod
-    def parse(cls, text: str, source: str) -> "OperatorKey":
+    def parse(cls, text: str, source: str) -> OperatorKey:
         try:
             secret = base64.b64decode(text.strip().rstrip("=") + "=", altchars=b"-_", validate=True)
-        except (binascii.Error, ValueError):
+        except binascii.Error, ValueError:
             secret = b""
         if len(secret) != KEY_BYTES:
             raise ConfigError(
@@ -64,7 +64,7 @@ class KeySource:
             return OperatorKey.parse(self.given, str(self))
         try:
             return OperatorKey.parse(self.file.read_text("utf-8-sig", errors="replace"), str(self))
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
         except OSError as error:
             raise ConfigError(f"Cannot read the key file {self.file}: {error.strerror}.") from None
@@ -119,11 +119,11 @@ class Keyring:
         self._cipher = AESGCM(data_key)
 
     @classmethod
-    def generate(cls) -> "Keyring":
+    def generate(cls) -> Keyring:
         return cls(secrets.token_bytes(KEY_BYTES), secrets.token_bytes(KEY_BYTES))
 
     @classmethod
-    def unwrap(cls, wrapped: bytes, key: OperatorKey) -> "Keyring":
+    def unwrap(cls, wrapped: bytes, key: OperatorKey) -> Keyring:
         both = _decrypt(AESGCM(key.secret), wrapped)
         return cls(both[:KEY_BYTES], both[KEY_BYTES:])
 

@@ -3,15 +3,13 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, CursorResult, Executable, Table
 from sqlalchemy.dialects import postgresql, sqlite
 
 from .keys import Keyring
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ class Transaction:
         plain = json.dumps(value, default=asdict, ensure_ascii=False).encode(errors="replace")
         return self.keys.encrypt(plain)
 
-    def unseal(self, sealed: bytes, shape: TypeAdapter[T]) -> T:
+    def unseal[T](self, sealed: bytes, shape: TypeAdapter[T]) -> T:
         return shape.validate_json(self.keys.decrypt(sealed))
 
     def member(self, platform: str, user_id: str) -> bytes:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from .characters import HAN
 
-Part = Literal["adjective", "noun", "verb", "other"]
+type Part = Literal["adjective", "noun", "verb", "other"]
 
 _TOKEN = re.compile(rf"([{HAN}]+)|([^\W{HAN}]+)|[^\w\s]")
 _JIEBA_PARTS: dict[str, Part] = {"a": "adjective", "n": "noun", "v": "verb"}

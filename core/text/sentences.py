@@ -3,7 +3,6 @@
 import re
 
 # A full stop ends a sentence unless it stands inside a number.
-# Not possessive: before Python 3.11.5, as on Debian 12, such a group matches for ever.
 _SENTENCE = re.compile(r"[^\s.!?;。！？；](?:[^\n.!?;。！？；]+|(?<=\d)\.(?=\d))*[.!?;。！？；]*")
 
 

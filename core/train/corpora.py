@@ -13,7 +13,7 @@ from ..text import split_sentences
 from .examples import Example
 from .own_examples import read_tsv
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 _CSSRS = {1: Level.RISK, 2: Level.RISK, 3: Level.RISK, 4: Level.URGENT, 5: Level.URGENT, 6: Level.RISK}
 _PSYSUICIDE = {

@@ -34,4 +34,4 @@ def fit_embeddings(
 def _can_teach(problem: Problem) -> bool:
     """Whether some head has enough rows on both sides, and the grid search has folds left to fit on."""
     sides = np.minimum((problem.targets == 0).sum(axis=0), (problem.targets == 1).sum(axis=0))
-    return sides.max() >= FEWEST_ROWS and len(np.unique(problem.folds)) > 2
+    return int(sides.max()) >= FEWEST_ROWS and len(np.unique(problem.folds)) > 2

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg, optimize
@@ -17,7 +17,6 @@ from sklearn.metrics import average_precision_score
 from ..detect.svm import RbfSvm, Scaler, unit
 from .examples import UNASKED, costs, oversampled
 
-Voter = TypeVar("Voter")
 _GRID_ROWS, _GRID_SUPPORTS = 4_000, 800
 
 
@@ -45,10 +44,10 @@ class Problem:
 
 
 # Given the rows to learn from, the support rows and a setting: a voter, and its margins for further rows.
-Fit = Callable[[np.ndarray, np.ndarray, Setting, np.ndarray], tuple[Voter, np.ndarray]]
+type Fit[Voter] = Callable[[np.ndarray, np.ndarray, Setting, np.ndarray], tuple[Voter, np.ndarray]]
 
 
-def cross_fit(fit: Fit[Voter], problem: Problem, most: int) -> tuple[Voter, np.ndarray, Setting]:
+def cross_fit[Voter](fit: Fit[Voter], problem: Problem, most: int) -> tuple[Voter, np.ndarray, Setting]:
     """A voter fitted on all rows, each row's margins from one that never saw it, and the setting chosen."""
     setting = search_grid(fit, problem)
     margins = np.zeros(problem.targets.shape)
@@ -59,7 +58,7 @@ def cross_fit(fit: Fit[Voter], problem: Problem, most: int) -> tuple[Voter, np.n
     return fit(rows, problem.supports(rows, most), setting, rows[:1])[0], margins, setting
 
 
-def search_grid(fit: Fit[Voter], problem: Problem) -> Setting:
+def search_grid[Voter](fit: Fit[Voter], problem: Problem) -> Setting:
     """The setting with the best average precision on two folds, when fitted on a sample of the others."""
     held = np.isin(problem.folds, np.unique(problem.folds)[:2])
     rows = problem.supports(np.flatnonzero(~held), _GRID_ROWS)

@@ -40,7 +40,7 @@ class Reading:
 
 
 # The matches, the cues after the rules, and the points for risk, for distress and for each sign of urgency.
-Weighing = tuple[Scene, list[Evidence], float, float, dict[Reason, float]]
+type Weighing = tuple[Scene, list[Evidence], float, float, dict[Reason, float]]
 
 
 class Rules:
@@ -52,7 +52,7 @@ class Rules:
 
     @staticmethod
     @cache
-    def load() -> "Rules":
+    def load() -> Rules:
         """The shipped word lists, read once."""
         return Rules(FOLDER / "words")
 
