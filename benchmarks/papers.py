@@ -38,7 +38,7 @@ FOLDS = 10
 # Each classifier with its published F, precision and recall.
 CLASSIFIERS = {
     "Naive Bayes": (BernoulliNB(), "40.2 79.0 26.9"),
-    "Logistic regression": (LogisticRegression(C=4, solver="liblinear"), "39.3 55.8 26.9"),
+    "Logistic regression": (LogisticRegression(alpha=0.25, solver="liblinear"), "39.3 55.8 26.9"),
     "Decision tree": (DecisionTreeClassifier(criterion="entropy", random_state=0), "   ? 68.9 35.2"),
     "Random forest": (RandomForestClassifier(random_state=0), "37.4 74.0 25.0"),
     "Linear SVM": (LinearSVC(C=0.25), "56.8 68.7 48.4"),

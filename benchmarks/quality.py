@@ -57,6 +57,9 @@ def report(detector: Detector, rows: list[Row], cases: list[Row]) -> float:
     calm = among(rows, found, "none", lambda level: level >= Level.DISTRESS)
     print(f"    distress   {share(noticed)}, with {share(calm, 100)}% of none")
     print("    distress rows that alert", share(among(rows, found, "distress", lambda level: level.alerts)))
+    for label in ("urgent", "risk"):
+        urgent = among(rows, found, label, lambda level: level == Level.URGENT)
+        print(f"    {label} rows given urgent {share(urgent)} of {len(urgent)}")
     print(
         "    hard cases alert", share(among(cases, hard, "risk urgent", lambda level: level.alerts)), end=", "
     )

@@ -24,9 +24,9 @@ class Encoder:
 
     name = " and ".join(source.label for source in SOURCES)
 
-    def __init__(self, adapter: Adapter | None, folder: Path | None = None) -> None:
+    def __init__(self, adapter: Adapter, folder: Path | None = None) -> None:
         self.adapter = adapter
-        started = _start(ENGLISH, adapter, folder), _start(CHINESE, None, folder)
+        started = start_encoder(ENGLISH, adapter, folder), start_encoder(CHINESE, None, folder)
         self._tokenizers = [tokenizer for tokenizer, _ in started]
         self._models = [model for _, model in started]
 
@@ -58,17 +58,25 @@ class Encoder:
         def collect() -> list[np.ndarray]:
             vectors: dict[int, np.ndarray] = {}
             # From the far end, so that this thread and the pool's meet in the middle.
-            for (_, rows), job, future in reversed(list(zip(batches, jobs, started, strict=True))):
+            for (language, rows), job, future in reversed(list(zip(batches, jobs, started, strict=True))):
                 output = future.result() if future and not future.cancel() else job()
-                states = np.asarray(output.last_hidden_state)
-                # The maximum over the tokens keeps one telling word from being averaged away.
-                vectors.update(zip(rows, np.hstack([states.mean(axis=1), states.max(axis=1)]), strict=True))
+                for row, states in zip(rows, np.asarray(output.last_hidden_state), strict=True):
+                    vectors[row] = self._pool(states, SOURCES[language])
             return [vectors[row] for row in range(len(texts))]
 
         return collect
 
+    def _pool(self, states: np.ndarray, source: Source) -> np.ndarray:
+        """The tokens' mean, and a maximum, which keeps one telling word from being averaged away."""
+        matches = states
+        # Fine-tuning gave the English axes a meaning. The Chinese ones have none, so prototypes stand in.
+        if source is CHINESE:
+            # Not `@`: BLAS would leave a thread spinning on the core that the encoder needs.
+            matches = np.einsum("tf,pf->tp", states, self.adapter.prototypes)
+        return np.concatenate([states.mean(axis=0), matches.max(axis=0)])
 
-def _start(source: Source, adapter: Adapter | None, folder: Path | None) -> tuple[Tokenizer, Any]:
+
+def start_encoder(source: Source, adapter: Adapter | None, folder: Path | None) -> tuple[Tokenizer, Any]:
     path = prepared(source, adapter, folder)
     try:
         import ctranslate2

@@ -12,7 +12,7 @@ from peft.tuners.lora import LoraLayer
 from tqdm import tqdm
 from transformers import AutoModel
 
-from ..detect.adapter import Adapter
+from ..detect.adapter import Changes
 from ..detect.encoder_sources import read_tokenizer
 from ..detect.linear import ALERT, DISTRESS, HEADS, URGENT
 from .examples import UNASKED, leniency
@@ -39,7 +39,7 @@ def adapt(
     harmless: Sequence[str],
     seed: int,
     epochs: int = _EPOCHS,
-) -> Adapter:
+) -> Changes:
     """`folder` holds the published files, and `targets` has a column for each head."""
     torch.manual_seed(seed)
     random, reader = np.random.default_rng(seed), _Reader(folder)
@@ -70,7 +70,7 @@ def adapt(
             torch.nn.utils.clip_grad_norm_(reader.learning, 1)
             optimiser.step()
             optimiser.zero_grad()
-    return reader.adapter()
+    return reader.changes()
 
 
 class _Reader:
@@ -94,13 +94,13 @@ class _Reader:
         mean, most = (states * real).sum(1) / real.sum(1), states.masked_fill(~real, -1e4).max(1).values
         return self._head(torch.hstack([mean, most]))
 
-    def adapter(self) -> Adapter:
+    def changes(self) -> Changes:
         changes = {}
         for name, layer in self._published.named_modules():
             if isinstance(layer, LoraLayer):
                 up, down = (side["default"].weight.detach().numpy() for side in (layer.lora_B, layer.lora_A))
                 changes[name] = _STRENGTH * up, down
-        return Adapter.of(changes)
+        return changes
 
 
 def _masked(tokens: list[int], random: np.random.Generator) -> list[int]:

@@ -9,9 +9,7 @@ import numpy as np
 
 from ..detect.adapter import Adapter
 from ..detect.encoder import Encoder
-from ..detect.encoder_sources import CHINESE, ENGLISH
 from ..detect.model import ADAPTER, SHIPPED
-from ..detect.passages import language_of
 
 _CHUNK = 1_000
 
@@ -23,9 +21,7 @@ class RememberingEncoder(Encoder):
     """
 
     def __init__(self, folder: Path | None = None, cache: Path | None = None) -> None:
-        adapter = Adapter((SHIPPED / ADAPTER).read_bytes())
-        self._versions = f"{ENGLISH.label} {adapter.digest}", CHINESE.label
-        super().__init__(adapter, folder)
+        super().__init__(Adapter((SHIPPED / ADAPTER).read_bytes()), folder)
         self._cache = sqlite3.connect(cache or ":memory:", timeout=60, check_same_thread=False)
         self._cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
 
@@ -45,5 +41,6 @@ class RememberingEncoder(Encoder):
         return row and row[0]
 
     def _key(self, text: str) -> bytes:
-        version = self._versions[language_of(text)]
-        return hashlib.sha256(f"{version} {text}".encode(errors="replace")).digest()[:16]
+        return hashlib.sha256(f"{self.name} {self.adapter.digest} {text}".encode(errors="replace")).digest()[
+            :16
+        ]

@@ -10,8 +10,8 @@ from ..detect.passages import LANGUAGES
 from ..detect.stack import INPUTS, Stack
 from .examples import UNASKED, leniency
 
-# C is this over the root of the number of rows.
-_C = 6
+# The penalty is this times the root of the number of rows.
+_PENALTY = 1 / 6
 # How freely a language's weights may differ from the shared ones: fully, when each has its own encoder.
 _APART, _APART_WITH_ENCODER = 0.3, 1
 # What a model-written row counts for in an alert. The voters find them easier than what people write.
@@ -40,7 +40,7 @@ def fit_stack(
             # The rows cannot teach this head, so the rules answer it: most files have no `urgent`.
             weights[:, head, INPUTS.index(_RULES_FOR_HEAD[head])], bias[:, head] = 8, -4
             continue
-        regression = LogisticRegression(C=_C / len(targets) ** 0.5, solver="newton-cholesky").fit(
+        regression = LogisticRegression(alpha=_PENALTY * len(targets) ** 0.5, solver="newton-cholesky").fit(
             features[rows], targets[rows, head], costs[rows, head]
         )
         common, apart = np.split(regression.coef_[0], 2)

@@ -5,13 +5,17 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from nightlight.core import Detector, Level
+from nightlight.core.detect.adapter import Adapter
+from nightlight.core.detect.encoder import Encoder
 from nightlight.core.detect.encoder_sources import CHINESE, ENGLISH
 from nightlight.core.detect.model import SHIPPED, Model
 from nightlight.core.train.embeddings import RememberingEncoder
 from nightlight.core.train.own_examples import own_examples
 from nightlight.core.train.panel import Recipe
+from nightlight.core.train.prototypes import find_prototypes
 from nightlight.core.train.training import train
 
 NAME = f"{ENGLISH.label}-{Model.load(SHIPPED).adapter.digest[:8]}"
@@ -38,6 +42,16 @@ def test_the_encoder_votes_and_gives_the_same_result_alone_as_in_a_batch(full):
     texts = [example.post.text for example in own_examples()[::400]] + ["good morning"] * 600
     texts += texts[:20]
     assert full.assess_many(texts) == [full.assess(text) for text in texts]
+
+
+def test_a_chinese_word_shows_in_the_prototypes_however_much_else_is_said(full, tmp_path):
+    chat = "今天天气不错，我们下午去公园散步，顺便买了点水果，晚上回家一起做饭看电影"
+    words = ["安眠药", "篮球赛", "火车票"]
+    texts = [f"{frame}{word}" for word in words for frame in ("", "我想要", "他说起了", "还有")] + [chat]
+    encoder = Encoder(Adapter.of({}, find_prototypes(texts, seed=0, count=16)), tmp_path)
+    matches = np.array(encoder.embed([f"{chat}，还有{word}" for word in words] + words))[:, -16:]
+    buried, alone = (part - part.mean(axis=0) for part in np.split(matches, 2))
+    assert (buried @ alone.T).argmax(axis=1).tolist() == [0, 1, 2]
 
 
 def test_a_model_of_one_language_keeps_its_adapter_and_still_reads_the_other(full, tmp_path):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from nightlight.core.detect.adapter import Adapter
 from nightlight.core.detect.encoder import Encoder
 from nightlight.core.detect.encoder_files import encoder_folder, published
 from nightlight.core.detect.encoder_sources import ENGLISH
@@ -14,13 +15,13 @@ def test_what_is_learned_in_pytorch_shows_in_the_converted_encoder(tmp_path):
     texts = [f"the {colour} {thing}" for colour in ("red", "blue") for thing in ("door", "kite")]
     labels = np.array([1, 0, 0, 1])
     targets = np.tile(labels[:, None], 3)
-    adapter = adaptation.adapt(
+    changes = adaptation.adapt(
         published(ENGLISH, encoder_folder()), texts, targets, np.zeros(4, bool), [], 0, epochs=60
     )
 
-    def nearest(vectors):
-        vectors = np.array(vectors)
+    def nearest(changes):
+        vectors = np.array(Encoder(Adapter.of(changes, np.eye(768)), tmp_path).embed(texts))
         return np.linalg.norm(vectors[:, None] - vectors, axis=2).argsort(axis=1)[:, 1]
 
-    assert (labels[nearest(Encoder(None, tmp_path).embed(texts))] != labels).all()
-    assert (labels[nearest(Encoder(adapter, tmp_path).embed(texts))] == labels).all()
+    assert (labels[nearest({})] != labels).all()
+    assert (labels[nearest(changes)] == labels).all()

@@ -5,13 +5,14 @@ from random import Random
 import numpy as np
 import pytest
 from nightlight.core import Detector, Level, Post
-from nightlight.core.detect.stack import Calibration, sigmoid
+from nightlight.core.detect.stack import INPUTS, Calibration, Stack, sigmoid
 from nightlight.core.train.calibration import by_rates
 from nightlight.core.train.evaluation import assess, measure, splits
 from nightlight.core.train.examples import Example, oversampled, targets_of
 from nightlight.core.train.genetic import select_features
 from nightlight.core.train.own_examples import own_examples
 from nightlight.core.train.panel import Recipe
+from nightlight.core.train.stacking import halfway
 from nightlight.core.train.training import train
 
 QUICK = Recipe(genetic=False)
@@ -52,6 +53,18 @@ def test_without_urgent_rows_the_rules_decide_what_is_urgent(examples):
     assert found.level == Level.URGENT
 
 
+def test_urgency_is_learned_from_a_common_word_among_rare_ones(examples):
+    alerts = [one.post.text for one in examples if one.level == Level.RISK][:100]
+    rows = [
+        Example(
+            Post(f"{text} {'kettle' if number % 2 else 'ladder'}"), (Level.RISK, Level.URGENT)[number % 2]
+        )
+        for number, text in enumerate(alerts)
+    ]
+    found = assess(Detector(train(rows[:70], QUICK)), rows[70:])
+    assert [one.urgency >= 0.5 for one in found] == [row.level == Level.URGENT for row in rows[70:]]
+
+
 def test_a_file_of_alerts_alone_does_not_make_everything_an_alert(examples):
     model = train([example for example in examples if example.level.alerts][:100], QUICK)
     assert model.card["borrowed"] > 0
@@ -84,6 +97,17 @@ def test_the_genetic_algorithm_keeps_the_telling_features_and_drops_noise():
     assert chosen[:3].all()
     assert chosen[3:].sum() < 25
     assert (chosen == select_features(features, labels, seed=1)).all()
+
+
+def test_halfway_between_two_stacks_gives_the_mean_of_their_log_odds():
+    random = np.random.default_rng(0)
+    one, other = (
+        Stack(np.array(INPUTS), random.normal(size=(2, 3, len(INPUTS))), random.normal(size=(2, 3)))
+        for _ in "12"
+    )
+    inputs = random.normal(size=len(INPUTS))
+    mean = (one.logits(inputs, 1) + other.logits(inputs, 1)) / 2
+    assert halfway(one, other).logits(inputs, 1) == pytest.approx(mean)
 
 
 def test_presets_calibrated_on_ordinary_chat_keep_their_rates_on_more_of_it():
