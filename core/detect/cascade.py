@@ -1,10 +1,11 @@
 """The voters in order of cost: each stage reads only what the one before could not clear."""
 
 import math
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import compress, starmap
+from operator import not_
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ..assessment import Post
 from ..text import normalise
 from .encoder import Encoder
 from .first_pass import first_margins
-from .gate import Candidate, Gate
+from .gate import Candidate, Gate, Leads
 from .linear import ALERT
 from .model import Model
 from .passages import MESSAGE_SIZE, Passage, size
@@ -33,8 +34,10 @@ class Vote:
 
 # The votes on a text's passages or, if the gate cleared it, its first-pass margin less the gate's.
 type Result = list[Vote] | float
+# A post, its normalised text, and what the first pass made of it: the margins, and their leads over the gate.
+type _Glance = tuple[str | Post, str, list[float], Leads]
 
-_BATCH, _BATCH_CHARACTERS, _MOST_PENDING = 1_000, 100_000, 2
+_BATCH, _BATCH_CHARACTERS = 5_000, 250_000
 
 
 class Cascade:
@@ -46,31 +49,50 @@ class Cascade:
         self.calibration = (stage or model.weights).calibration
 
     def read(self, post: str | Post) -> Result:
-        return self._embed(self._screen([post]), None)()[0]
+        return self._embed(self._screen(self._glance([post])), None)()[0]
 
     def read_many(self, posts: Iterable[str | Post]) -> Iterator[Result]:
-        """The encoder works on one batch, on another core, while the other voters read the next."""
+        """The encoder works on another core, while the other voters read on."""
         with ThreadPoolExecutor(1) as pool:
-            pending: deque[Callable[[], list[Result]]] = deque()
+            finish: Callable[[], list[Result]] = list
             for batch in _batches(posts):
-                pending.append(self._embed(self._screen(batch), pool))
-                if len(pending) > _MOST_PENDING:
-                    yield from pending.popleft()()
-            for finish in pending:
-                yield from finish()
+                finish_earlier, finish = finish, self._begin(batch, pool)
+                yield from finish_earlier()
+            yield from finish()
 
-    def _screen(self, posts: list[str | Post]) -> list[Result]:
+    def _begin(self, posts: list[str | Post], pool: Executor) -> Callable[[], list[Result]]:
+        """What the first pass finds alarming is read first, since little else will need the encoder."""
+        glances = self._glance(posts)
+        calm = [leads[ALERT] < 0 for *_, leads in glances]
+        parts = [
+            self._embed(self._screen(list(compress(glances, chosen))), pool)
+            for chosen in (map(not_, calm), calm)
+        ]
+
+        def finish() -> list[Result]:
+            rest, alarming = (iter(part()) for part in reversed(parts))
+            return [next(rest if is_calm else alarming) for is_calm in calm]
+
+        return finish
+
+    def _glance(self, posts: list[str | Post]) -> list[_Glance]:
         texts = [normalise(text_of(post)) for post in posts]
         margins = first_margins(self._weights.first_pass, texts).tolist()
+        return list(
+            zip(posts, texts, margins, map(self._gate.leads, texts, margins, strict=True), strict=True)
+        )
+
+    def _screen(self, glances: list[_Glance]) -> list[Result]:
         # Each stage goes through the whole batch, which keeps its tables in the processor's cache.
-        gated = list(map(self._admit, posts, texts, margins, strict=True))
+        gated = list(starmap(self._admit, glances))
         votes = iter(self._vote([one for found in gated if isinstance(found, list) for one in found]))
         return [[next(votes) for _ in found] if isinstance(found, list) else found for found in gated]
 
-    def _admit(self, post: str | Post, text: str, margins: list[float]) -> list[Candidate] | float:
+    def _admit(
+        self, post: str | Post, text: str, margins: list[float], leads: Leads
+    ) -> list[Candidate] | float:
         if not text.strip():
             return -math.inf
-        leads = self._gate.leads(text, margins)
         short = len(text) <= MESSAGE_SIZE // 4 or size(text) <= MESSAGE_SIZE
         admitted, weighing = self._gate.admits(text, leads) if short else (True, None)
         if not admitted:

@@ -43,9 +43,10 @@ class Encoder:
             language = language_of(text)
             tokens.append(self._tokenizers[language](text))
             alike[language, len(tokens[row])].append(row)
+        # The slowest first, so that neither thread is left with a long one at the end.
         batches = [
             (language, rows[start : start + _BATCH_TOKENS // length])
-            for (language, length), rows in sorted(alike.items())
+            for (language, length), rows in sorted(alike.items(), reverse=True)
             for start in range(0, len(rows), _BATCH_TOKENS // length)
         ]
         # The pool's thread does nothing else, since each step in Python would make it wait for the GIL.
@@ -71,8 +72,8 @@ class Encoder:
         matches = states
         # Fine-tuning gave the English axes a meaning. The Chinese ones have none, so prototypes stand in.
         if source is CHINESE:
-            # Not `@`: BLAS would leave a thread spinning on the core that the encoder needs.
-            matches = np.einsum("tf,pf->tp", states, self.adapter.prototypes)
+            # Not `@`, which would leave a BLAS thread spinning on the core that the encoder needs.
+            matches = np.vecdot(self.adapter.prototypes[:, None], states).T
         return np.concatenate([states.mean(axis=0), matches.max(axis=0)])
 
 

@@ -16,6 +16,9 @@ from .rules.reading import Weighing
 # The first pass and the rules read every piece; each passes on this many windows, and as many sentences.
 _MOST_PIECES = 3
 
+# How far a normalised text is above the gate, for an alert and for distress.
+type Leads = tuple[float, float]
+
 
 class Candidate(NamedTuple):
     passage: Passage
@@ -28,12 +31,11 @@ class Gate:
         self._first_pass, self._rules = first_pass, rules
         self._thresholds: list[list[float]] = thresholds.tolist()
 
-    def leads(self, text: str, margins: Sequence[float]) -> tuple[float, float]:
-        """How far a normalised text is above the gate, for an alert and for distress."""
+    def leads(self, text: str, margins: Sequence[float]) -> Leads:
         alert, distress = self._thresholds[language_of(text)]
         return margins[ALERT] - alert, margins[DISTRESS] - distress
 
-    def admits(self, text: str, leads: tuple[float, float]) -> tuple[bool, Weighing | None]:
+    def admits(self, text: str, leads: Leads) -> tuple[bool, Weighing | None]:
         """Whether it passes, and the rules' work if it took them to decide that."""
         if leads[ALERT] >= 0 or leads[DISTRESS] >= 0:
             return True, None

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
+from operator import add
 from zlib import crc32
 
 import numpy as np
@@ -26,12 +27,9 @@ def word_ngrams(passage: Passage) -> np.ndarray:
     words = [word.text for word in passage.words if _STOPWORDS not in holding(word.text)]
     ngrams = word_runs(words)
     # jieba often cuts chat in the wrong place, so Chinese characters count too, alone and in pairs.
-    ngrams += (
-        f"#{run[at : at + n]}"
-        for run in _CHINESE.findall(passage.text)
-        for n in (1, 2)
-        for at in range(len(run))
-    )
+    for run in _CHINESE.findall(passage.text):
+        marked = [f"#{character}" for character in run]
+        ngrams += (*marked, *map(add, marked, run[1:], strict=False))
     return np.array(sorted({crc32(ngram.encode(errors="replace")) for ngram in ngrams}), np.uint32)
 
 

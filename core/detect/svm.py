@@ -37,9 +37,9 @@ class RbfSvm:
         steps = self.scaler.steps(features)
         # Not `@`: BLAS would wake a thread on every core for this small product.
         products = np.einsum("fs,f->s", self._supports, steps)
-        distances = self._norms + float(np.square(steps).sum()) - 2 * products
-        kernel = np.exp(-self.gamma * (distances * unit(len(steps)) + further))
-        return np.einsum("s,hs->h", kernel, self._weights) + self.bias
+        distances = (self._norms + steps @ steps - 2 * products) * unit(len(steps))
+        distances += further
+        return np.vecdot(self._weights, np.exp(-float(self.gamma) * distances)) + self.bias
 
     @cached_property
     def _supports(self) -> np.ndarray:
@@ -47,11 +47,11 @@ class RbfSvm:
 
     @cached_property
     def _weights(self) -> np.ndarray:
-        return np.ascontiguousarray(self.weights.T, np.float64)
+        return np.ascontiguousarray(self.weights.T, np.float32)
 
     @cached_property
     def _norms(self) -> np.ndarray:
-        return np.square(self._supports).sum(axis=0, dtype=np.float64)
+        return np.square(self._supports).sum(axis=0)
 
 
 def unit(width: int) -> float:

@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
+from itertools import accumulate
 from pathlib import Path
 
 from ...lexicons import FOLDER
@@ -20,16 +21,19 @@ class WordLists:
         self.lists = {name: sorted({fold(word) for word in words}) for name, words in lists.items()}
         self.names = tuple(self.lists)
         self.digest = hashlib.sha256(repr(self.lists).encode()).hexdigest()[:16]
-        self._entries: dict[str, list[int]] = defaultdict(list)
+        self._words: dict[str, list[int]] = defaultdict(list)
+        self._stems: dict[str, list[int]] = defaultdict(list)
         for number, words in enumerate(self.lists.values()):
             for word in words:
-                self._entries[word].append(number)
+                (self._stems if word.endswith("*") else self._words)[word.removesuffix("*")].append(number)
         self.holding = lru_cache(maxsize=20_000)(self._holding)
 
     def _holding(self, word: str) -> tuple[int, ...]:
         """The numbers of the lists that hold a word."""
-        spellings = (word, *(f"{word[:end]}*" for end in range(1, min(len(word), 30) + 1)))
-        return tuple({number for spelling in spellings for number in self._entries.get(spelling, ())})
+        numbers = set(self._words.get(word, ()))
+        for stem in self._stems.keys() & accumulate(word[:30]):
+            numbers.update(self._stems[stem])
+        return tuple(numbers)
 
 
 @cache

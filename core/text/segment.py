@@ -1,6 +1,7 @@
 """Words and their parts of speech, in normalised Chinese, English or a mix."""
 
 import re
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from .characters import HAN
@@ -37,7 +38,11 @@ def segment(normalised: str) -> list[Word]:
 
 def word_runs(words: list[str]) -> list[str]:
     """The 1-, 2- and 3-grams."""
-    return [" ".join(words[at : at + n]) for n in (1, 2, 3) for at in range(len(words) - n + 1)]
+    return [
+        *words,
+        *map(" ".join, pairwise(words)),
+        *map(" ".join, zip(words, words[1:], words[2:], strict=False)),
+    ]
 
 
 def _chinese(run: str) -> list[Word]:
