@@ -4,20 +4,23 @@ libsvm's time grows with the square of the rows and its model with their number.
 the same kernel and the squared hinge loss, is exact up to `most` rows, and keeps a model to a few MB.
 """
 
-import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
+from joblib import Parallel, cpu_count, delayed
 from scipy import linalg, optimize
 from sklearn.metrics import average_precision_score
+from threadpoolctl import threadpool_limits
 
 from ..detect.svm import RbfSvm, Scaler, unit
 from .examples import UNASKED, costs, oversampled
 
 _GRID_ROWS, _GRID_SUPPORTS = 4_000, 800
+# Each fit holds a kernel matrix, which for the shipped model's rows takes over a gigabyte to make.
+_MOST_AT_ONCE = 3
 
 
 class Setting(NamedTuple):
@@ -51,11 +54,13 @@ def cross_fit[Voter](fit: Fit[Voter], problem: Problem, most: int) -> tuple[Vote
     """A voter fitted on all rows, each row's margins from one that never saw it, and the setting chosen."""
     setting = search_grid(fit, problem)
     margins = np.zeros(problem.targets.shape)
-    for fold in np.unique(problem.folds):
+
+    def without(fold: int | None) -> Voter:
         rows, held_out = np.flatnonzero(problem.folds != fold), np.flatnonzero(problem.folds == fold)
-        margins[held_out] = fit(rows, problem.supports(rows, most), setting, held_out)[1]
-    rows = np.arange(len(margins))
-    return fit(rows, problem.supports(rows, most), setting, rows[:1])[0], margins, setting
+        voter, margins[held_out] = fit(rows, problem.supports(rows, most), setting, held_out)
+        return voter
+
+    return _side_by_side(without, [None, *np.unique(problem.folds)])[0], margins, setting
 
 
 def search_grid[Voter](fit: Fit[Voter], problem: Problem) -> Setting:
@@ -73,14 +78,20 @@ def search_grid[Voter](fit: Fit[Voter], problem: Problem) -> Setting:
                 )
         return total
 
-    return max(GRID, key=merit)
+    return GRID[np.argmax(_side_by_side(merit, GRID))]
+
+
+def _side_by_side[Job, Result](work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
+    """A core for each fit. NumPy and SciPy each bring a BLAS, whose threads would fight over the cores."""
+    with threadpool_limits(1):
+        parallel = Parallel(min(cpu_count(), _MOST_AT_ONCE), require="sharedmem")
+        return cast(list[Result], parallel(map(delayed(work), jobs)))
 
 
 def fit_scaler(features: np.ndarray) -> Scaler:
-    with warnings.catch_warnings(
-        action="ignore", category=RuntimeWarning
-    ):  # A feature may be absent throughout.
-        mean, spread = np.nan_to_num(np.nanmean(features, axis=0)), np.nan_to_num(np.nanstd(features, axis=0))
+    # A feature that is absent throughout counts as one that never varied.
+    features = np.where(np.isnan(features).all(axis=0), 0, features)
+    mean, spread = np.nanmean(features, axis=0), np.nanstd(features, axis=0)
     return Scaler(mean.astype(np.float32), ((spread > 1e-6) / spread.clip(1e-6)).astype(np.float32))
 
 
