@@ -56,7 +56,7 @@ class Detector:
     ) -> Self:
         """The model in `model_dir`, else in NIGHTLIGHT_MODEL_DIR, else the shipped one."""
         model = Model.load(Path(model_dir or os.environ.get("NIGHTLIGHT_MODEL_DIR") or SHIPPED).expanduser())
-        if not (encoder and encoder_wanted() and model.weights.encoder):
+        if not (encoder and encoder_wanted() and model.adapter):
             return cls(model)
         try:
             if model.card["encoder"] != Encoder.name:
