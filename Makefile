@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN := .venv/bin
 READY := .venv/.ready
 
@@ -28,7 +28,7 @@ adapter: corpora $(READY)
 	.venv/adapt/bin/python -m nightlight.core.train.shipped_adapter "$(CORPORA)"
 	$(MAKE) model
 
-# About ten minutes.
+# About a quarter of an hour.
 model: corpora $(READY)
 	$(BIN)/python -m nightlight.core.train.shipped "$(CORPORA)"
 	$(BIN)/python -m benchmarks.quality "$(CORPORA)" --record
