@@ -185,7 +185,8 @@ async def test_a_standby_sends_nothing_and_takes_over_when_the_leader_goes(world
 
 async def test_a_revoked_token_ends_the_run_and_names_the_fix(bare, server):
     await bare.disconnect()
-    server.fail("getUpdates", 401)
+    # More than once: the last poll before disconnecting may still arrive, and take one.
+    server.fail("getUpdates", 401, times=10)
     with pytest.raises(ConfigError, match="@BotFather"):
         await serve_telegram(bare.service, server.token, api_url=server.url)
 
