@@ -20,7 +20,8 @@ lint: $(READY)
 corpora:
 	@test -d "$(CORPORA)" || { echo "Usage: make $(MAKECMDGOALS) CORPORA=FOLDER"; exit 2; }
 
-# About half an hour. PyTorch gets a place of its own, since CTranslate2 would import it at every start.
+# About half an hour on a processor with 16-bit floats, and longer without.
+# PyTorch gets a place of its own, since CTranslate2 would import it at every start.
 adapter: corpora $(READY)
 	$(PYTHON) -m venv .venv/adapt
 	.venv/adapt/bin/pip install --quiet --constraint constraints.txt --editable '.[adapt]' pytest pytest-asyncio pytest-timeout

@@ -29,6 +29,8 @@ _MINED = 0.12
 _HIDDEN, _MASK = 0.08, 103
 # What a model-written row counts for.
 _WRITTEN = 0.6
+# 16-bit floats are faster where the processor has them, and many times slower where they are emulated.
+_HALF = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
 
 
 def adapt(
@@ -81,14 +83,14 @@ class _Reader:
             folder, add_pooling_layer=False, attn_implementation="eager"
         )
         config = LoraConfig(r=_RANK, lora_alpha=_RANK * _STRENGTH, target_modules="all-linear")
-        self._model = get_peft_model(self._published.bfloat16(), config).eval()
+        self._model = get_peft_model(self._published.bfloat16() if _HALF else self._published, config).eval()
         self._head = torch.nn.Linear(2 * self._published.config.hidden_size, len(HEADS))
         every = (*self._model.parameters(), *self._head.parameters())
         self.learning = [parameter for parameter in every if parameter.requires_grad]
 
     def logits(self, tokens: list[list[int]]) -> Any:
         ids = torch.nn.utils.rnn.pad_sequence(list(map(torch.tensor, tokens)), True, padding_value=-1)
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=_HALF):
             states = self._model(input_ids=ids.clip(0), attention_mask=ids >= 0).last_hidden_state.float()
         real = (ids >= 0)[..., None]
         mean, most = (states * real).sum(1) / real.sum(1), states.masked_fill(~real, -1e4).max(1).values
